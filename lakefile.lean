@@ -1,0 +1,14 @@
+import Lake
+open Lake DSL
+
+package resimind where
+  srcDir := "lean_project"
+  leanOptions := #[⟨`autoImplicit, false⟩]
+
+@[default_target]
+lean_lib ResiMind
+
+@[default_target]
+lean_exe «resimind-worker» where
+  root := `ResiMind.Repl.Main
+  supportInterpreter := true

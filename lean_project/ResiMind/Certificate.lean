@@ -1,0 +1,3 @@
+import ResiMind.Certificate.Proof
+import ResiMind.Certificate.Residue
+import ResiMind.Certificate.Trace

@@ -1,0 +1,158 @@
+import ResiMind.Certificate.Claim
+import ResiMind.Certificate.Fraction
+import ResiMind.Certificate.Identity
+/-!
+# Certificates for claims under hypotheses
+
+A proof assumes that the goal fails, and builds from the facts a *witness*: a term that by its shape
+cannot be zero, and that is identically zero all the same. For `x * y = 1 → x ≠ 0` the facts are
+`x * y - 1` (zero) and `x - 0` (zero), and the witness is `1 + (x * y - 1) + -y * (x - 0)`.
+
+An identity needs only the fact that its sides differ. Cofactors, linear combinations and sums of
+squares are other witnesses. Soundness is proved for every ordered field, so no certificate can use
+a quirk of `Rat`, such as that no square is 2.
+-/
+namespace ResiMind
+open Lean.Grind Std
+
+inductive Witness where
+  /-- The newest fact is number 0. -/
+  | fact (index : Nat)
+  | num (n : Nat)
+  | inverse (n : Nat)
+  /-- A term whose sign does not matter: a cofactor, or what stands under a square. -/
+  | any (t : Term)
+  | neg (a : Witness)
+  | square (a : Witness)
+  | add (a b : Witness)
+  | mul (a b : Witness)
+  deriving Inhabited
+
+namespace Witness
+
+def lookup (facts : List Claim) (index : Nat) : Claim := facts.getD index ⟨.eq, .num 0, .num 0⟩
+
+noncomputable def term (facts : List Claim) (w : Witness) : Term :=
+  Witness.rec (fun i => (lookup facts i).difference) .num (fun n => .div (.num (nat_lit 1)) (.num n))
+    (fun t => t) (fun _ a => .neg a) (fun _ a => .pow a (nat_lit 2)) (fun _ _ a b => .add a b)
+    (fun _ _ a b => .mul a b) w
+
+/-- `term` as a program, for the planner. -/
+def termCompiled (facts : List Claim) : Witness → Term
+  | fact i => (lookup facts i).difference
+  | num n => .num n
+  | inverse n => .div (.num 1) (.num n)
+  | any t => t
+  | neg a => .neg (termCompiled facts a)
+  | square a => .pow (termCompiled facts a) 2
+  | add a b => .add (termCompiled facts a) (termCompiled facts b)
+  | mul a b => .mul (termCompiled facts a) (termCompiled facts b)
+
+@[csimp] theorem term_eq_termCompiled : @term = @termCompiled := by
+  funext facts w
+  induction w <;> simp_all [term, termCompiled]
+
+noncomputable def sign (facts : List Claim) (w : Witness) : Sign :=
+  Witness.rec (fun i => (lookup facts i).sign)
+    (fun n => (Nat.beq n (nat_lit 0)).rec .positive .zero)
+    (fun n => (Nat.beq n (nat_lit 0)).rec .positive .unknown) (fun _ => .unknown) (fun _ a => a.neg)
+    (fun _ a => a.square) (fun _ _ a b => a.add b) (fun _ _ a b => a.mul b) w
+
+end Witness
+
+inductive Proof where
+  | absurd (witness : Witness) (method : Method)
+  /-- Goes on once with the claim as a new fact, and once with its negation. -/
+  | cases (claim : Claim) (holds fails : Proof)
+  deriving Inhabited
+
+namespace Proof
+
+noncomputable def known (facts : List Claim) (t : Term) : Bool :=
+  List.rec false (fun fact _ rest => fact.saysNonzero t || rest) facts
+
+theorem known_eq_any (facts : List Claim) (t : Term) :
+    known facts t = facts.any (·.saysNonzero t) := by
+  induction facts <;> simp_all [known]
+
+/-- Whether the facts contradict each other. -/
+noncomputable def refutes (proof : Proof) : List Claim → Bool :=
+  Proof.rec
+    (fun witness method facts =>
+      let t := witness.term facts
+      (witness.sign facts).excludesZero &&
+        ((t.isPolynomial || Fraction.defined (known facts) t) && method.check (Fraction.cleared t)))
+    (fun claim _ _ holds fails facts => fails (claim.negation :: facts) && holds (claim :: facts))
+    proof
+
+noncomputable def check (proof : Proof) (hypotheses : List Claim) (goal : Claim) : Bool :=
+  List.rec (motive := fun _ => List Claim → Bool) (fun facts => proof.refutes (goal.negation :: facts))
+    (fun h _ rest facts => rest (h :: facts)) hypotheses []
+
+variable {α : Type} [Field α] [LE α] [LT α] [LawfulOrderLT α] [IsLinearOrder α] [OrderedRing α]
+
+theorem sign_term {x : Nat → α} {facts : List Claim} (true_ : ∀ c ∈ facts, c.Holds x)
+    (w : Witness) : (w.sign facts).Of ((w.term facts).denote x) := by
+  have positive (n : Nat) : (0 : α) < OfNat.ofNat (n + 1) := by
+    rw [Semiring.ofNat_eq_natCast (n + 1)]
+    exact OrderedRing.pos_natCast_of_pos _ n.succ_pos
+  induction w with
+  | fact i =>
+    refine Claim.sign_difference ?_
+    rw [Witness.lookup, List.getD_eq_getElem?_getD]
+    cases found : facts[i]?
+    · rfl
+    · exact true_ _ (List.mem_of_getElem? found)
+  | num n =>
+    cases n with
+    | zero => rfl
+    | succ n => exact positive n
+  | inverse n =>
+    cases n with
+    | zero => trivial
+    | succ n =>
+      change (0 : α) < 1 / OfNat.ofNat (n + 1)
+      rw [Field.div_eq_mul_inv, Semiring.one_mul]
+      exact Field.IsOrdered.inv_pos_iff.mpr (positive n)
+  | any t => trivial
+  | neg _ ih => exact Sign.of_neg ih
+  | square _ ih => exact Sign.of_square ih
+  | add _ _ left right => exact Sign.of_add left right
+  | mul _ _ left right => exact Sign.of_mul left right
+
+theorem refutes_sound {x : Nat → α} {proof : Proof} {facts : List Claim}
+    (true_ : ∀ c ∈ facts, c.Holds x) (h : proof.refutes facts = true) : False := by
+  induction proof generalizing facts with
+  | absurd witness method =>
+    have ⟨excludes, h⟩ := (Bool.and_eq_true ..).mp h
+    have ⟨defined, identity⟩ := (Bool.and_eq_true ..).mp h
+    have trust (t : Term) (h : known facts t = true) : t.denote x ≠ 0 := by
+      have ⟨c, mem, says⟩ := List.any_eq_true.mp (known_eq_any facts t ▸ h)
+      exact Claim.ne_zero (true_ c mem) says
+    exact Sign.ne_zero (sign_term true_ witness) excludes
+      (Fraction.eq_zero_of_cleared x trust defined (Method.sound x identity))
+  | cases claim _ _ holds fails =>
+    have h := (Bool.and_eq_true ..).mp h
+    by_cases here : claim.Holds x
+    · exact holds (List.forall_mem_cons.mpr ⟨here, true_⟩) h.2
+    · exact fails (List.forall_mem_cons.mpr ⟨Claim.holds_negation here, true_⟩) h.1
+
+theorem sound (x : Nat → α) (hypotheses : List Claim) (goal : Claim) (proof : Proof)
+    (h : proof.check hypotheses goal = true) : Claim.Follows x hypotheses goal := by
+  have true_ : ∀ c ∈ ([] : List Claim), c.Holds x := nofun
+  unfold check at h
+  generalize ([] : List Claim) = facts at true_ h
+  induction hypotheses generalizing facts with
+  | nil =>
+    exact Classical.byContradiction fun fails =>
+      refutes_sound (List.forall_mem_cons.mpr ⟨Claim.holds_negation fails, true_⟩) h
+  | cons first rest ih => exact fun here => ih _ (List.forall_mem_cons.mpr ⟨here, true_⟩) h
+
+/-- `sound`, stated with the instances that statements about `Rat` have. -/
+theorem sound_rat (x : Nat → Rat) (hypotheses : List Claim) (goal : Claim) (proof : Proof)
+    (h : proof.check hypotheses goal = true) :
+    @Claim.Follows Rat @Rat.instOfNat _ _ _ _ _ _ _ _ x hypotheses goal :=
+  sound x hypotheses goal proof h
+
+end Proof
+end ResiMind

@@ -1,0 +1,33 @@
+import ResiMind.Repl.Kernel
+import ResiMind.Tactic.Decode
+/-! # The `certify` request: a statement with its certificate or counterexample -/
+namespace ResiMind.Repl
+open Lean
+
+/- Proof terms are put together from `Init` and the checkers alone, so their axioms are audited
+once, here, and the worker does not build if the audit fails. -/
+run_meta do
+  let env ← getEnv
+  for module in env.header.moduleNames, data in env.header.moduleData do
+    if (`ResiMind.Certificate).isPrefixOf module then
+      for name in data.constNames do
+        for found in ← collectAxioms name do
+          unless allowedAxioms.contains found do throwError "{name} rests on {found}"
+
+def loadCheckers : IO Kernel.Environment :=
+  Environment.toKernelEnv <$> importModules #[{ module := `ResiMind.Certificate }] {} (leakEnv := true)
+
+def certify (checkers : Kernel.Environment) (request : Json) (cancel : IO.CancelToken) : IO Json := do
+  let decode : Decode.DecodeM (Expr × Expr) := do
+    let s ← Decode.statement request
+    match request.getObjVal? "point" with
+    | .ok point => return (mkNot s.toExpr, ← Decode.refutation s point)
+    | .error _ => return (s.toExpr, ← Decode.proofTerm s request)
+  let (type, value) := ShareCommon.shareCommon' (← IO.ofExcept (decode.run' {}))
+  let start ← IO.monoNanosNow
+  let result ← addToKernel checkers (.thmDecl { name := `claim, levelParams := [], type, value }) cancel
+  let nanos := (← IO.monoNanosNow) - start
+  discard (IO.ofExcept result)
+  return json% { accepted: true, kernel_nanos: $nanos }
+
+end ResiMind.Repl

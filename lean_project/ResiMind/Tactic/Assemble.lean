@@ -1,0 +1,78 @@
+import ResiMind.Tactic.Unroll
+/-!
+# From a certificate to a proof term
+
+Nothing here is trusted: the kernel checks the term against `Statement.toExpr`.
+-/
+namespace ResiMind
+open Lean
+
+/-- Two calls of one function, with a proof for each pair of arguments that they are equal. -/
+structure Congruence where
+  (left right : Nat)
+  arguments : Array Proof
+
+def Congruence.claim (c : Congruence) : Claim := ⟨.eq, .var c.left, .var c.right⟩
+
+def Atom.arguments : Atom → Array Term
+  | .call _ arguments => arguments
+  | .unknown _ => #[]
+
+/-- A proof of `hypotheses → goal`. -/
+private def follows (atoms : Array Expr) (hypotheses : List Claim) (goal : Claim) (proof : Proof) :
+    Expr := Id.run do
+  if let ([], .eq, .absurd (.fact 0) (.dense bounds)) := (hypotheses, goal.relation, proof) then
+    if Unroll.covers goal.lhs && Unroll.covers goal.rhs then
+      return Unroll.equal atoms bounds goal.lhs goal.rhs
+  return mkApp5 (mkConst ``Proof.sound_rat) (quoteAtoms OverRat.type (OverRat.num 0) atoms)
+    (Claim.quoteList hypotheses) goal.quote proof.quote eagerReflBoolTrue
+
+/-- A proof of `s`. The congruences come first among the facts, in order. -/
+def Statement.prove (s : Statement) (congruences : Array Congruence) (proof : Proof) : Expr := Id.run do
+  let atoms := s.atomExprs
+  let mut claims := #[]
+  let mut proofs := #[]
+  for c in congruences do
+    let (left, right) := (s.atoms[c.left]!.arguments, s.atoms[c.right]!.arguments)
+    let mut f := atoms[c.left]!.getAppFn
+    let mut g := f
+    let arrows (n : Nat) := n.repeat (Expr.forallE `_ OverRat.type · .default) OverRat.type
+    let mut same := mkApp2 (mkConst ``Eq.refl [1]) (arrows left.size) f
+    for a in left, b in right, argument in c.arguments, i in [0:left.size] do
+      let equal := mkAppN (follows atoms claims.toList ⟨.eq, a, b⟩ argument) proofs
+      let (a, b) := (OverRat.term atoms a, OverRat.term atoms b)
+      same := mkAppN (mkConst ``congr [1, 1])
+        #[OverRat.type, arrows (left.size - i - 1), f, g, a, b, same, equal]
+      f := .app f a
+      g := .app g b
+    claims := claims.push c.claim
+    proofs := proofs.push same
+  return s.bind .lam (mkAppN (follows atoms (claims.toList ++ s.hypotheses) s.goal proof) proofs)
+
+def Term.substitute (point : Array Term) (t : Term) : Term :=
+  Term.rec .num (point[·]!) (fun _ => .neg) (fun _ _ => .add) (fun _ _ => .sub) (fun _ _ => .mul)
+    (fun _ _ => .div) (fun _ k a => .pow a k) t
+
+/-- A proof that the claim holds at `point`, or that it fails there. -/
+private def decideAt (point : Array Term) (c : Claim) (holds : Bool) : Expr := Id.run do
+  let (lhs, rhs) := (c.lhs.substitute point, c.rhs.substitute point)
+  if c.relation == (if holds then .ne else .eq) then
+    if let some proof := Unroll.different? lhs rhs then return proof
+  let sides := #[OverRat.term #[] lhs, OverRat.term #[] rhs]
+  let equality := mkAppN (mkConst ``instDecidableEqRat) sides
+  let decidable := match c.relation with
+    | .eq => equality
+    | .ne => mkApp2 (mkConst ``instDecidableNot) (mkAppN (OverRat.relation .eq) sides) equality
+    | .le => mkAppN (mkConst ``Rat.instDecidableLe) sides
+    | .lt => mkAppN (mkConst ``Rat.instDecidableLt) sides
+  let claim := mkAppN (OverRat.relation c.relation) sides
+  return if holds then mkApp3 (mkConst ``of_decide_eq_true) claim decidable eagerReflBoolTrue
+    else mkApp3 (mkConst ``of_decide_eq_false) claim decidable eagerReflBoolFalse
+
+/-- A proof of `¬s`, from a value for each atom. -/
+def Statement.refute (s : Statement) (point : Array Term) : Expr :=
+  let atPoint := mkAppN (.bvar 0) (point.map (OverRat.term #[]))
+  let goal := s.hypotheses.foldl (.app · <| decideAt point · true) atPoint
+  .lam `claimed s.toExpr (.app (decideAt point s.goal false) goal) .default
+
+end ResiMind

@@ -1,0 +1,3 @@
+from resimind_lean.frontends.cli.app import main
+
+main()

@@ -1,0 +1,1 @@
+"""Searches for certificates and counterexamples. Untrusted: only the kernel accepts."""

@@ -1,0 +1,1 @@
+"""Files to chains, and chains to verdicts."""

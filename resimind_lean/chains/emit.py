@@ -1,0 +1,27 @@
+"""Checked chains as a Lake project."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from resimind_lean.chains.results import ChainResult
+from resimind_lean.errors import InputError
+from resimind_lean.lean.source import LakeProject
+
+
+def emitting(
+    results: Iterable[ChainResult], folder: Path, lean_version: str
+) -> Iterator[ChainResult]:
+    """Passes the results through, writing down whatever the kernel accepted."""
+    try:
+        project = LakeProject(folder)
+        for row, result in enumerate(results, 1):
+            for number, (link, theorems) in enumerate(
+                zip(result.links, result.theorems, strict=True), 1
+            ):
+                for theorem, kind in zip(theorems, (link.status, "repaired"), strict=False):
+                    name = f"chain{row}_link{number}_{kind}"
+                    project.add(name, f"{result.id}, link {number}: {kind}", theorem)
+            yield result
+        project.finish(lean_version)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from error

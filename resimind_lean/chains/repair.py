@@ -1,0 +1,65 @@
+"""How the sides of a wrong equation differ, and a right side that would be correct."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from resimind_lean.certify.algebra import Polynomial, Ratio, Ring
+from resimind_lean.terms.printing import PLAIN
+from resimind_lean.terms.term import Claim, Term, signed_sum, summands
+
+_FACTORING_LIMIT = 200  # monomials
+_SPOKEN_LIMIT = 8
+
+
+@dataclass
+class Mismatch:
+    claim: Claim
+
+    def __post_init__(self) -> None:
+        self._ring = Ring(self.claim[1:])
+        self._left = self._ring.ratio(self.claim.lhs)
+        self._parts = [
+            (minus, part, self._ring.ratio(part)) for minus, part in summands(self.claim.rhs)
+        ]
+        self._gap = self._left
+        for minus, _, value in self._parts:
+            self._gap = self._gap + value if minus else self._gap - value
+
+    @cached_property
+    def difference(self) -> Term:
+        return self._ring.quotient(self._gap)
+
+    def in_words(self) -> str:
+        gap = self._gap.above
+        if len(gap) > _SPOKEN_LIMIT:
+            return f"the sides differ in {len(gap):,} terms"
+        if all(coefficient < 0 for coefficient in gap.coeffs()):
+            return f"the right side has {PLAIN.term(self._ring.quotient(-self._gap))} too much"
+        return f"the right side lacks {PLAIN.term(self.difference)}"
+
+    def repair(self) -> Term:
+        """Keeps the shape that the author was aiming at: a sum, a product or a fraction."""
+        left = self._left
+        if self._gap.below is not None or (len(self._parts) == 1 and left.below is not None):
+            return self._ring.quotient(left)
+        if len(self._parts) == 1 and len(self._parts[0][2].above) > 1:
+            small = len(left.above) <= _FACTORING_LIMIT and left.above.total_degree() <= 100
+            return self._ring.factored(left.above) if small else self._ring.term(left.above)
+        return self._edited(self._gap.above)
+
+    def _edited(self, gap: Polynomial) -> Term:
+        missing = dict(gap.terms())
+        parts = []
+        for minus, part, value in self._parts:
+            monomial = _single_monomial(value)
+            if monomial is None or monomial not in missing:
+                parts.append((minus, part))
+                continue
+            written = value.above.leading_coefficient()
+            if coefficient := missing.pop(monomial) + (-written if minus else written):
+                parts.append(self._ring.monomial(monomial, coefficient))
+        return signed_sum([*parts, *(self._ring.monomial(*item) for item in missing.items())])
+
+
+def _single_monomial(value: Ratio) -> tuple[int, ...] | None:
+    return value.above.monomial(0) if value.below is None and len(value.above) == 1 else None

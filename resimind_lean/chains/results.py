@@ -1,0 +1,62 @@
+"""What a check reports."""
+
+from collections.abc import Iterable
+from typing import Any, Literal
+
+from pydantic import Field
+
+from resimind_lean.lean.messages import Record
+
+Status = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown", "invalid"]
+FAILURES = ("refuted", "undefined", "vacuous")
+
+
+class Residual(Record):
+    """What is left unproved, and why."""
+
+    goal: str
+    reason: str
+    difference: str | None = None
+    """The left side less the right."""
+
+
+class LinkResult(Record):
+    statement: str
+    status: Status
+    counterexample: dict[str, str] | None = None
+    values: tuple[str, str] | None = None
+    """The two sides at the counterexample."""
+    conditions: tuple[str, ...] = ()
+    repair: str | None = None
+    """A right side for which the kernel accepted the link."""
+    residual: Residual | None = None
+
+
+class ChainResult(Record):
+    id: str | int
+    status: Status
+    first_error: int | None = None
+    counterexample: dict[str, str] | None = None
+    conditions: tuple[str, ...] = ()
+    repair: str | None = None
+    residual: Residual | None = None
+    hyps: tuple[str, ...] = ()
+    links: tuple[LinkResult, ...] = ()
+    error: str | None = None
+    theorems: tuple[Any, ...] = Field(default=(), exclude=True, repr=False)
+    """For each link, what the kernel accepted: `Theorem`s for its verdict and for its repair."""
+
+    @property
+    def passed(self) -> bool:
+        return self.status in ("proved", "conditional")
+
+    def __bool__(self) -> bool:
+        """So that `if check(...)` cannot pass a wrong chain."""
+        return self.passed
+
+
+def exit_status(statuses: Iterable[str], *, strict: bool = False) -> int:
+    found = set(statuses)
+    if found.intersection((*FAILURES, "rejected")) or (strict and "conditional" in found):
+        return 1
+    return 2 if "invalid" in found else 3 if "unknown" in found else 0

@@ -1,0 +1,13 @@
+"""The errors that users are meant to see. Each says whose fault it is."""
+
+
+class ResiMindError(Exception):
+    """Base of every error that this package raises on purpose."""
+
+
+class InputError(ResiMindError):
+    """The caller's input or options are wrong."""
+
+
+class SetupError(ResiMindError):
+    """Lean is missing, does not fit the project, or could not be started."""

@@ -1,0 +1,1 @@
+"""The `resimind-lean` command, one module to a subcommand."""

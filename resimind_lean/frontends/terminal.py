@@ -1,0 +1,138 @@
+"""Results for a person at a terminal, or as JSON Lines, with a progress bar beside them."""
+
+import os
+import re
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Self
+
+import typer
+
+from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+_COLOURS = {"proved": "green", "conditional": "cyan", "unknown": "yellow", "invalid": "magenta"}
+_MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
+_WIDEST = 240
+_QUIET_SECONDS = 0.5
+_REDRAW_SECONDS = 0.1
+
+
+def shown(text: object, widest: int = _WIDEST) -> str:
+    """One line that cannot steer the terminal."""
+    line = str(text)
+    if len(line) > widest:
+        line = f"{line[: widest * 2 // 3]} … {line[-widest // 3 :]}"
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line)
+
+
+def coloured(status: str, width: int = 0) -> str:
+    text = f"{status:{width or 1}}"
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+        return text
+    return typer.style(text, fg=_COLOURS.get(status, "red"), bold=True)
+
+
+def describe(result: ChainResult) -> Iterator[str]:
+    heading = f"{coloured(result.status, 12)}{shown(result.id)}"
+    if result.error:
+        yield f"{heading}  {shown(result.error, 4 * _WIDEST)}"
+    elif result.passed:
+        provided = ", ".join(f"{condition} != 0" for condition in result.conditions)
+        yield f"{heading}  provided that {shown(provided)}" if provided else heading
+    else:
+        yield heading
+        if result.hyps:
+            yield f"    given {shown(', '.join(result.hyps))}"
+        for number, link in enumerate(result.links, 1):
+            yield f"  {_MARKS.get(link.status, '✗')} {number}  {shown(link.statement)}"
+            yield from (f"       {shown(line)}" for line in _details(link))
+
+
+def _details(link: LinkResult) -> Iterator[str]:
+    if link.values:
+        point = ", ".join(
+            f"{name} = {value}" for name, value in (link.counterexample or {}).items()
+        )
+        left, right = (shown(value, 60) for value in link.values)
+        yield f"{f'at {point} ' if point else ''}the left side is {left} and the right is {right}"
+    if link.residual:
+        yield link.residual.reason
+        if link.residual.difference and link.status not in FAILURES:
+            yield f"left to show: {link.residual.difference} = 0"
+    if link.repair:
+        yield f"checked repair: {link.repair}"
+
+
+class Report:
+    def __init__(self, *, as_json: bool, files: Sequence[Path], flush: bool) -> None:
+        self._as_json, self._files, self._flush = as_json, files, flush
+        self._start = self._drawn = monotonic()
+        self._count = 0
+        self._bar: Progress | None = None
+        self._held: list[str] = []
+        self._wants_bar = sys.stderr.isatty() and not (flush and sys.stdin.isatty())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar:
+            self._bar.stop()
+        self._release()
+
+    def chain(self, result: ChainResult) -> None:
+        self._held.append(
+            result.model_dump_json() if self._as_json else "\n".join(describe(result))
+        )
+        self._count += 1
+        now = monotonic()
+        due = now - self._drawn > _REDRAW_SECONDS
+        if self._wants_bar and now - self._start > _QUIET_SECONDS and due:
+            self._redraw()
+            self._drawn = now
+        elif not self._bar:
+            self._release()
+
+    def summary(self, counts: Counter[str]) -> None:
+        if not self._as_json:
+            parts = ", ".join(
+                f"{count:,} {coloured(status)}" for status, count in counts.most_common()
+            )
+            print(f"\n{parts} in {monotonic() - self._start:.2f} s")
+
+    def _release(self) -> None:
+        if self._held:
+            print("\n".join(self._held), flush=True)
+            self._held.clear()
+
+    def _redraw(self) -> None:
+        """Results are held between redraws, so that they and the bar do not overwrite each other."""
+        if not self._bar:
+            from rich.console import Console
+            from rich.progress import Progress
+
+            self._bar = Progress(
+                *Progress.get_default_columns(),
+                console=Console(stderr=True),
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._bar.add_task("", total=sum(map(_rows_in, self._files)) or None)
+        self._bar.stop()
+        self._release()
+        self._bar.update(
+            self._bar.task_ids[0], completed=self._count, description=f"{self._count:,} checked"
+        )
+        self._bar.start()
+
+
+def _rows_in(path: Path) -> int:
+    """An estimate, for the bar alone."""
+    with path.open("rb") as lines:
+        return sum(line.lstrip()[:1] not in (b"", b"#", b"=") for line in lines)

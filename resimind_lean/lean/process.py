@@ -1,0 +1,128 @@
+"""One worker process and its pipes.
+
+The worker ends itself when its request pipe closes, so it cannot outlive this process, however this
+process ends.
+"""
+
+import os
+import signal
+import subprocess
+import threading
+from collections import deque
+from contextlib import suppress
+from dataclasses import dataclass
+
+from resimind_lean.errors import SetupError
+from resimind_lean.lean.build import Build
+
+_STACK_KILOBYTES = 2_000_000  # The kernel recurses along a sum. Untouched pages cost nothing.
+
+
+@dataclass(frozen=True)
+class Launch:
+    """How to start a worker."""
+
+    command: tuple[str, ...]
+    environment: dict[str, str]
+
+    @classmethod
+    def of(cls, build: Build) -> "Launch":
+        environment = build.toolchain.environment() | {
+            "LEAN_PATH": os.pathsep.join(map(str, build.search_path)),
+            "LEAN_STACK_SIZE_KB": str(_STACK_KILOBYTES),
+        }
+        return cls((str(build.executable),), environment)
+
+
+class Process:
+    def __init__(self, launch: Launch) -> None:
+        their_requests, requests = os.pipe()
+        replies, their_replies = os.pipe()
+        try:
+            self._child = subprocess.Popen(
+                [*launch.command, f"/dev/fd/{their_requests}", f"/dev/fd/{their_replies}"],
+                env=launch.environment,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=(their_requests, their_replies),
+                start_new_session=True,
+            )
+        except OSError as error:
+            os.close(requests)
+            os.close(replies)
+            raise SetupError(f"the Lean worker could not be started: {error}") from error
+        finally:
+            os.close(their_requests)
+            os.close(their_replies)
+        # Imported only now, while the worker starts up.
+        from pexpect.fdpexpect import fdspawn
+
+        self._requests = os.fdopen(requests, "wb")
+        self._replies = fdspawn(replies, use_poll=True)
+        self._partial: list[bytes] = []
+        self._output: deque[bytes] = deque(maxlen=4)
+        self._drain = threading.Thread(target=self._keep_last_output, daemon=True)
+        self._drain.start()
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    def send(self, line: bytes) -> None:
+        # A dead worker shows up as the end of its replies.
+        with suppress(BrokenPipeError, ValueError):
+            self._requests.write(line + b"\n")
+            self._requests.flush()
+
+    def receive(self, timeout: float) -> list[bytes] | None:
+        """The whole lines that have arrived, or None once the worker has ended."""
+        from pexpect import EOF, TIMEOUT
+
+        try:
+            chunk: bytes = self._replies.read_nonblocking(1 << 16, timeout)
+        except TIMEOUT:
+            return []
+        except EOF:
+            return None
+        self._partial.append(chunk)
+        if b"\n" not in chunk:
+            return []
+        *lines, rest = b"".join(self._partial).split(b"\n")
+        self._partial = [rest]
+        return lines
+
+    def megabytes(self) -> float:
+        """Memory of its own: compiled Lean files are mapped and shared, and do not count."""
+        import psutil
+
+        try:
+            info = psutil.Process(self.pid).memory_info()
+        except psutil.Error:
+            return 0
+        return float(info.rss - getattr(info, "shared", 0)) / 2**20
+
+    def kill(self) -> None:
+        if self._child.returncode is None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+
+    def reap(self) -> str:
+        """Ends the process, frees its pipes, and says how it ended."""
+        self.kill()
+        code = self._child.wait()
+        self._drain.join(1)
+        with suppress(BrokenPipeError):
+            self._requests.close()
+        self._replies.close()
+        ending = (
+            (signal.strsignal(-code) or "killed").lower() if code < 0 else f"exit status {code}"
+        )
+        output = b"".join(self._output).decode(errors="replace").strip()[-500:]
+        return f"{ending}: {output}" if output else ending
+
+    def _keep_last_output(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as output:
+            while chunk := os.read(output.fileno(), 1 << 16):
+                self._output.append(chunk)

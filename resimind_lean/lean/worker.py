@@ -1,0 +1,158 @@
+"""A supervised worker: pipelined requests, limits for each, and replacement after a crash.
+
+Replies come in the order of the requests, so the oldest unanswered request is the one that Lean is
+working on. It alone is timed, and it alone is blamed for a crash; the rest are sent again.
+"""
+
+import threading
+from collections import deque
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from time import monotonic
+
+from resimind_lean.errors import SetupError
+from resimind_lean.lean.process import Launch, Process
+
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 1.0
+_START_SECONDS = 120.0
+
+
+@dataclass(frozen=True)
+class NoAnswer:
+    """Lean did not get to an answer. That is never a yes, and never a no."""
+
+    reason: str
+
+
+Reply = bytes | NoAnswer
+
+
+@dataclass
+class _Request:
+    line: bytes
+    timeout: float
+    reply: Future[Reply] = field(default_factory=Future)
+    sent: float = 0
+    crashes: int = 0
+    stopped: NoAnswer | None = None
+
+
+class Worker:
+    def __init__(self, launch: Launch, megabytes: int) -> None:
+        self._launch, self._megabytes = launch, megabytes
+        self._lock = threading.Lock()
+        self._waiting: deque[_Request] = deque()
+        self._ended: NoAnswer | None = None
+        self._start()
+        self._supervisor = threading.Thread(target=self._supervise, daemon=True)
+        self._supervisor.start()
+
+    @property
+    def load(self) -> int:
+        return len(self._waiting)
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def submit(self, line: bytes, timeout: float) -> Future[Reply]:
+        request = _Request(line, timeout, sent=monotonic())
+        with self._lock:
+            if self._ended:
+                request.reply.set_result(self._ended)
+            else:
+                self._waiting.append(request)
+                self._process.send(line)
+        return request.reply
+
+    def close(self) -> None:
+        self._ended = NoAnswer("the session was closed")
+        # The supervisor may be starting a replacement at this very moment.
+        while self._supervisor.is_alive():
+            self._process.kill()
+            self._supervisor.join(_POLL_SECONDS)
+
+    def _start(self) -> None:
+        self._process = Process(self._launch)
+        self._ready = False
+        self._answered = 0
+        self._last_heard = monotonic()
+
+    def _supervise(self) -> None:
+        wait = _POLL_SECONDS
+        while True:
+            lines = self._process.receive(wait)
+            if lines is None:
+                if not self._replace():
+                    return
+                continue
+            for line in lines:
+                self._deliver(line)
+            wait = self._enforce_limits()
+
+    def _deliver(self, line: bytes) -> None:
+        self._last_heard = monotonic()
+        if not self._ready:
+            self._ready = True
+        elif self._waiting:
+            request = self._waiting.popleft()
+            self._answered += 1
+            request.reply.set_result(request.stopped or line)
+
+    def _enforce_limits(self) -> float:
+        """Returns how long to wait before looking again."""
+        if not self._ready and monotonic() - self._last_heard > _START_SECONDS:
+            self._process.kill()
+        if not self._ready or not self._waiting:
+            return _POLL_SECONDS
+        request = self._waiting[0]
+        elapsed = monotonic() - max(request.sent, self._last_heard)
+        if elapsed > _POLL_SECONDS and self._process.megabytes() > self._megabytes:
+            request.stopped = NoAnswer(
+                f"Lean went over the memory limit of {self._megabytes} MB (--memory raises it)"
+            )
+            self._process.kill()
+        elif elapsed > request.timeout + _GRACE_SECONDS:
+            self._process.kill()
+        elif elapsed >= request.timeout and not request.stopped:
+            request.stopped = NoAnswer(
+                f"Lean timed out after {request.timeout:g} s (--timeout raises the limit)"
+            )
+            # A sender that is stuck on a full pipe holds the lock; then the kill above follows.
+            if self._lock.acquire(timeout=_GRACE_SECONDS):
+                self._process.send(b"cancel %d" % self._answered)
+                self._lock.release()
+        return _POLL_SECONDS if request.stopped else min(_POLL_SECONDS, request.timeout - elapsed)
+
+    def _replace(self) -> bool:
+        """Deals with the end of the process. False if there is to be no other."""
+        self._process.kill()
+        with self._lock:
+            ending = self._process.reap()
+            if not self._ready and "killed" not in ending:
+                self._ended = self._ended or NoAnswer(f"Lean could not start ({ending})")
+            failed = [] if self._ended else self._blame(ending)
+            try:
+                if not self._ended:
+                    self._start()
+                    for request in self._waiting:
+                        self._process.send(request.line)
+            except SetupError as error:
+                self._ended = NoAnswer(str(error))
+            if self._ended:
+                failed += [(request, self._ended) for request in self._waiting]
+                self._waiting.clear()
+        for request, reply in failed:
+            request.reply.set_result(reply)
+        return not self._ended
+
+    def _blame(self, ending: str) -> list[tuple[_Request, NoAnswer]]:
+        """One crash may have come from outside, so a request is given up only at its second."""
+        if not self._waiting:
+            return []
+        request = self._waiting[0]
+        request.crashes += 1
+        if not request.stopped and request.crashes < 2:
+            return []
+        return [(self._waiting.popleft(), request.stopped or NoAnswer(f"Lean crashed ({ending})"))]

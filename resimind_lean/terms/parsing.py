@@ -1,0 +1,306 @@
+"""Tokens to terms, by operator precedence.
+
+The parser keeps its own stack, so nesting is bounded by a stated limit and not by Python's, and its
+output is already in postfix order.
+"""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple, NoReturn, cast, get_args
+
+from flint import fmpq, fmpz
+
+from resimind_lean.terms.limits import (
+    MAX_DIGITS,
+    MAX_FACTORIAL,
+    MAX_MAGNITUDE,
+    MAX_NESTING,
+    too_large,
+)
+from resimind_lean.terms.scanning import MIXED, ReadError, Scanned
+from resimind_lean.terms.term import Leaves, Relation, Term, call, evaluate, power, start_of
+from resimind_lean.terms.vocabulary import Doubt, Vocabulary
+
+RELATIONS = frozenset(get_args(Relation))
+_BRACKET, _SUM, _PRODUCT, _APPLY, _ADJACENT, _SIGN, _POWER, _MIXED = range(8)
+_INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
+_BRACKET_FUNCTIONS = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
+_ROOTS = {"√": "sqrt", "∛": "cbrt"}
+_NUMBER = re.compile(r"([0-9,]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
+_TOO_LARGE = f"the numbers or the degree would exceed the limit of {MAX_MAGNITUDE:,} bits"
+_HINTS = {
+    "\ufffd": "the text is not valid UTF-8; save the file as UTF-8",
+    "\0": "the text is not UTF-8 (it may be UTF-16); save the file as UTF-8",
+    ",": "unexpected ','; write decimals with a point, and one chain to a line",
+    "≈": "an approximation is not a claim that can be checked",
+    "±": "'±' stands for two claims; write each out",
+}
+
+
+class Formula(NamedTuple):
+    """Members, and the relation between each and the next."""
+
+    members: list[Term]
+    relations: list[Relation]
+
+
+@dataclass(slots=True)
+class _Bracket:
+    opener: str
+    index: int
+    function: str | None
+    suffix: tuple[str, ...] = ()
+    arguments: int = 1
+
+
+@lru_cache(maxsize=4096)
+def _decimal(token: str) -> Term | None:
+    parts = _NUMBER.fullmatch(token)
+    if not parts or not (parts[1] or parts[2]) or token[0] == ",":
+        return None
+    digits = (parts[1].replace(",", "") + parts[2]).lstrip("0") or "0"
+    shift = int(fmpz((parts[3] or "0").lstrip("+"))) - len(parts[2])
+    if len(digits) + abs(shift) > MAX_DIGITS:
+        raise OverflowError
+    if shift >= 0:
+        return ((digits + "0" * shift).lstrip("0") or "0",)
+    return (digits, "1" + "0" * -shift, "/")
+
+
+def exact(digits: str) -> fmpq:
+    """Python's `int` refuses more than 4,300 digits."""
+    return fmpq(int(digits) if len(digits) < 100 else fmpz(digits))
+
+
+class _Parser:
+    def __init__(self, text: Scanned, vocabulary: Vocabulary) -> None:
+        self.text = vocabulary.respell(text)
+        self.tokens = self.text.tokens
+        self.vocabulary = vocabulary
+        self.index = 0
+        self.output: list[str] = []
+        # Each entry is a precedence, the tokens to emit, and where the right operand starts.
+        self.pending: list[tuple[int, tuple[str, ...], int]] = []
+        self.brackets: list[_Bracket] = []
+        self.may_be_large = False
+
+    def fail(self, cause: str, index: int | None = None) -> NoReturn:
+        raise ReadError(cause, self.text.offset(self.index if index is None else index))
+
+    def unexpected(self, token: str, wanted: str) -> NoReturn:
+        if not token:
+            self.fail(f"the formula ends where {wanted} should follow")
+        self.fail(_HINTS.get(token, f"unexpected {token[:20]!r} where {wanted} should be"))
+
+    def peek(self, ahead: int = 0) -> str:
+        index = self.index + ahead
+        return self.tokens[index] if index < len(self.tokens) else ""
+
+    def formula(self) -> Formula:
+        formula = Formula([self.term()], [])
+        while self.peek() in RELATIONS:
+            formula.relations.append(cast(Relation, self.peek()))
+            self.index += 1
+            formula.members.append(self.term())
+        return formula
+
+    def term(self) -> Term:
+        first = self.index
+        self.output = []
+        self.may_be_large = False
+        while True:
+            self.operand()
+            if not self.operator():
+                break
+        if self.brackets:
+            if self.peek() and self.peek() not in RELATIONS:
+                self.unexpected(self.peek(), "an operator")
+            self.fail(f"{self.brackets[-1].opener!r} is never closed", self.brackets[-1].index)
+        self.reduce(_SUM)
+        if self.may_be_large and too_large(self.output):
+            self.fail(_TOO_LARGE, first)
+        return tuple(self.output)
+
+    def operand(self) -> None:
+        """Reads signs, opening brackets and function names, up to and with one number or name."""
+        vocabulary = self.vocabulary
+        while True:
+            token = self.peek()
+            if token in vocabulary.functions:
+                self.function(token)
+            elif token[:1].isalpha():
+                self.output.append(call("pi", 0) if token in vocabulary.constants else _name(token))
+                break
+            elif token in _CLOSERS:
+                self.open(_BRACKET_FUNCTIONS.get(token))
+            elif token == "-":
+                self.push(_SIGN, ("~",))
+            elif token in _ROOTS:
+                self.push(_SIGN, (call(_ROOTS[token], 1),))
+            elif token != "+":
+                self.output += self.number(token)
+                break
+            self.index += 1
+        self.index += 1
+
+    def number(self, token: str) -> Term:
+        if "," in token and self.brackets and self.brackets[-1].function and token != ",":
+            self.fail(f"{token} may be one argument or several; drop the comma or add a space")
+        try:
+            return _decimal(token) or self.unexpected(token, "a number or a name")
+        except OverflowError:
+            self.fail(f"the number has more than the limit of {MAX_DIGITS:,} digits")
+
+    def function(self, name: str) -> None:
+        suffix: tuple[str, ...] = ()
+        if self.peek(1) == "^":
+            bracketed = self.peek(2) in ("(", "{")
+            exponent = self.peek(2 + bracketed)
+            if not (exponent.isascii() and exponent.isdigit() and len(exponent) < 6):
+                self.fail(f"a power of {name} needs a whole exponent; name an inverse instead")
+            suffix = (f"^{int(exponent)}",)
+            self.index += 2 + 2 * bracketed
+            if bracketed and self.peek() not in (")", "}"):
+                self.unexpected(self.peek(), "a closing bracket")
+        if self.peek(1) in ("(", "[", "{"):
+            self.index += 1
+            self.open(name, suffix)
+        else:
+            self.push(_APPLY, (call(name, 1), *suffix))
+
+    def operator(self) -> bool:
+        """Reads what follows an operand. False if the term ends here."""
+        while True:
+            token = self.peek()
+            if level := _INFIX.get(token):
+                self.reduce(level)
+                self.pending.append((level, (token,), 0))
+            elif token == "^":
+                self.push(_POWER, ())
+            elif self.brackets and token == _CLOSERS[self.brackets[-1].opener]:
+                self.close()
+                continue
+            elif token in ("!", "%"):
+                self.postfix(token)
+                continue
+            elif token == "," and self.brackets and self.brackets[-1].function:
+                self.reduce(_SUM)
+                self.brackets[-1].arguments += 1
+            elif token == MIXED:
+                self.push(_MIXED, ("+",))
+            else:
+                return self.adjacent(token)
+            self.index += 1
+            return True
+
+    def adjacent(self, token: str) -> bool:
+        """Two operands side by side multiply."""
+        if token[:1].isalnum() or token[1:2].isdigit():
+            if not token[0].isalpha() and self.tokens[self.index - 1] not in _CLOSERS.values():
+                self.fail(f"an operator is missing before {token[:20]}")
+        elif token not in _CLOSERS and token not in _ROOTS:
+            return False
+        # `sin 2x` takes the whole product, but `sin x cos x` is two calls.
+        self.reduce(_APPLY if token in self.vocabulary.functions else _ADJACENT)
+        before = self.pending[-1][1] if self.pending else ()
+        if before == ("*",) or (before == ("/",) and not self.vocabulary.settle(Doubt.DIVISION)):
+            self.output += self.pending.pop()[1]
+            self.pending.append((_PRODUCT, ("*",), 0))
+        else:
+            self.pending.append((_ADJACENT, ("*",), 0))
+        return True
+
+    def push(self, level: int, tokens: tuple[str, ...]) -> None:
+        if len(self.pending) > 3 * MAX_NESTING or len(self.brackets) > MAX_NESTING:
+            self.fail(f"the formula is nested deeper than the limit of {MAX_NESTING:,}")
+        self.pending.append((level, tokens, len(self.output)))
+
+    def open(self, function: str | None, suffix: tuple[str, ...] = ()) -> None:
+        self.brackets.append(_Bracket(self.peek(), self.index, function, suffix))
+        self.push(_BRACKET, ())
+
+    def close(self) -> None:
+        self.reduce(_SUM)
+        self.pending.pop()
+        bracket = self.brackets.pop()
+        if bracket.function:
+            self.output += (call(bracket.function, bracket.arguments), *bracket.suffix)
+        self.index += 1
+
+    def postfix(self, token: str) -> None:
+        following = self.peek(1)
+        if token == "%":
+            if following[:1].isalnum() or following == "(":
+                self.fail("'%' is read as per cent; remainders are not supported")
+            self.output += ("100", "/")
+        elif following == "!":
+            self.fail("double factorials are not supported")
+        else:
+            start = start_of(self.output, len(self.output))
+            n = self.integer(start)
+            if n is None or n < 0:
+                self.output.append(call("factorial", 1))
+            elif n > MAX_FACTORIAL:
+                self.fail(f"the factorial is above the limit of {MAX_FACTORIAL:,}!")
+            else:
+                self.output[start:] = [str(fmpz.fac_ui(n))]
+        self.index += 1
+
+    def reduce(self, level: int) -> None:
+        pending = self.pending
+        while pending and pending[-1][0] >= level:
+            found, tokens, start = pending.pop()
+            if found == _POWER:
+                self.power(start)
+            else:
+                self.output += tokens
+
+    def power(self, start: int) -> None:
+        output = self.output
+        exponent = self.integer(start)
+        if exponent is None:
+            output.append(call("pow", 2))
+            return
+        if abs(exponent) > MAX_MAGNITUDE:
+            self.fail(_TOO_LARGE, self.index - 1)
+        self.may_be_large |= output[start - 1][0] != "$" or abs(exponent) > 100
+        if exponent >= 0:
+            output[start:] = [f"^{exponent}"]
+        else:
+            base = start_of(output, start)
+            output[base:] = power(tuple(output[base:start]), exponent)
+
+    def integer(self, start: int) -> int | None:
+        """The value of the last operand, if that is a whole number."""
+        tokens = self.output[start:]
+        if len(tokens) == 1 and len(tokens[0]) < 10 and tokens[0].isdigit():
+            return int(tokens[0])
+        if any(token[0] in "$@" for token in tokens):
+            return None
+        if too_large(tokens):
+            self.fail(_TOO_LARGE, self.index - 1)
+        try:
+            value = evaluate(tokens, Leaves(exact, exact))
+        except ZeroDivisionError:
+            return None
+        return int(value.p) if value.q == 1 else None
+
+
+@lru_cache(maxsize=4096)
+def _name(word: str) -> str:
+    """`x_{12}` and `x[12]` are `x_12`."""
+    return "$" + re.sub(r"_\{(\w+)\}|\[(\w+)\]", r"_\1\2", word)
+
+
+def parse(text: Scanned, vocabulary: Vocabulary) -> Formula:
+    parser = _Parser(text, vocabulary)
+    formula = parser.formula()
+    if parser.peek() in (".", ",", ";") and not parser.peek(1):
+        return formula
+    if parser.peek() in _CLOSERS.values():
+        parser.fail(f"{parser.peek()!r} closes nothing")
+    if parser.peek():
+        parser.unexpected(parser.peek(), "an operator")
+    return formula

@@ -1,0 +1,68 @@
+"""Terms as text: plain, which the reader takes back, and Lean."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from resimind_lean.terms.term import Claim, Relation, Term, arity, function_of
+
+_SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
+
+
+@dataclass(frozen=True)
+class Notation:
+    number: Callable[[str], str]
+    name: Callable[[str], str]
+    exponent: Callable[[str], str]
+    call: Callable[[str, list[str]], str]
+    operators: dict[str, str]
+    relations: dict[Relation, str]
+
+    def term(self, term: Term) -> str:
+        # The left operand's pieces are extended in place, which keeps a long sum linear.
+        stack: list[tuple[int, list[str]]] = []
+        operators = self.operators
+        for token in term:
+            kind = token[0]
+            if kind in operators:
+                level = _SUM if kind in "+-" else _PRODUCT
+                right = _operand(stack.pop(), level + 1)
+                if right[0] == "-":
+                    right = ["(", *right, ")"]
+                left = _operand(stack.pop(), level)
+                left.append(operators[kind])
+                left += right
+                stack.append((level, left))
+            elif kind == "$":
+                stack.append((_ATOM, [self.name(token[1:])]))
+            elif kind == "^":
+                stack.append((_POWER, [*_operand(stack.pop(), _ATOM), self.exponent(token[1:])]))
+            elif kind == "~":
+                stack.append((_SIGNED, ["-", *_operand(stack.pop(), _POWER)]))
+            elif kind == "@":
+                first = len(stack) - arity(token)
+                arguments = ["".join(pieces) for _, pieces in stack[first:]]
+                stack[first:] = [(_ATOM, [self.call(function_of(token), arguments)])]
+            else:
+                stack.append((_ATOM, [self.number(token)]))
+        return "".join(stack[0][1])
+
+    def claim(self, claim: Claim) -> str:
+        relation = self.relations.get(claim.relation, claim.relation)
+        return f"{self.term(claim.lhs)} {relation} {self.term(claim.rhs)}"
+
+
+def _operand(entry: tuple[int, list[str]], needed: int) -> list[str]:
+    level, pieces = entry
+    return pieces if level >= needed else ["(", *pieces, ")"]
+
+
+PLAIN = Notation(
+    number=str,
+    name=str,
+    exponent="^".__add__,
+    call=lambda function, arguments: (
+        f"{function}({', '.join(arguments)})" if arguments else function
+    ),
+    operators={"+": " + ", "-": " - ", "*": "*", "/": "/"},
+    relations={},
+)

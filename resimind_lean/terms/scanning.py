@@ -1,0 +1,107 @@
+"""Plain text to tokens."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from resimind_lean.errors import InputError
+from resimind_lean.terms.limits import MAX_CHARACTERS
+
+
+class ReadError(InputError):
+    """A formula cannot be read. `offset` counts characters in the text called `part`."""
+
+    def __init__(self, cause: str, offset: int = 0, part: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.offset, self.part = cause, offset, part
+
+
+class Scanned(NamedTuple):
+    tokens: list[str]
+    offset: Callable[[int], int]
+    """Where a token starts. It is worked out only for an error."""
+
+
+_RAISED = "⁰¹²³⁴-⁹⁺⁻ⁿⁱ"
+_VULGAR = "¼-¾⅐-⅞"
+_WORD_CHARACTER = rf"[^\W{_RAISED}{_VULGAR}π]"
+_TOKEN = re.compile(
+    rf"""
+    (?![\d_]){_WORD_CHARACTER}+(?:(?<=_)\{{\w+\}}|\[\w+\])?['′]*
+    | (?:[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))
+      (?:\.(?!\.)[0-9]*)?(?:[eE][-+]?[0-9]+)?
+    | \*\* | <=> | <==> | ==?> | -> | [<>=!/]= | <> | \.\.+ | [{_RAISED}]+ | \S
+    """,
+    re.VERBOSE,
+)
+_ASCII_SPELLINGS = {
+    "**": "^",
+    "==": "=",
+    "/=": "!=",
+    "<>": "!=",
+    "==>": "=>",
+    "->": "=>",
+    "<==>": "<=>",
+}
+_SPELLINGS = _ASCII_SPELLINGS | {
+    character: meaning
+    for characters, meaning in {
+        "−–—‐‑‒﹣": "-",
+        "×·⋅∙•∗✕": "*",
+        "÷∕⁄": "/",
+        "ˆ": "^",
+        "≠": "!=",
+        "≤⩽≦": "<=",
+        "≥⩾≧": ">=",
+        "⇒⟹→": "=>",
+        "⇔⟺↔": "<=>",
+    }.items()
+    for character in characters
+}
+_LOWERED = re.compile("[₀-₉ₐ-ₜᵢ-ᵥⱼ]+")
+
+
+def scan(text: str) -> Scanned:
+    if len(text) > MAX_CHARACTERS:
+        raise ReadError(f"the formula is longer than the limit of {MAX_CHARACTERS:,} characters")
+    if text.isascii():
+        tokens = _TOKEN.findall(text)
+        if not _ASCII_SPELLINGS.keys().isdisjoint(tokens):
+            tokens = [_ASCII_SPELLINGS.get(token, token) for token in tokens]
+    else:
+        tokens = [token for token, _ in _located(text)]
+
+    def offset(index: int) -> int:
+        if index >= len(tokens):
+            return len(text.rstrip())
+        return next(start for i, (_, start) in enumerate(_located(text)) if i == index)
+
+    return Scanned(tokens, offset)
+
+
+def _located(text: str) -> Iterator[tuple[str, int]]:
+    previous = ""
+    for match in _TOKEN.finditer(text):
+        for token in _respell(match[0], previous):
+            yield token, match.start()
+        previous = match[0]
+
+
+def _respell(token: str, previous: str) -> list[str]:
+    if token in _SPELLINGS or token.isascii():
+        return [_SPELLINGS.get(token, token)]
+    if unicodedata.category(token[0]) == "Cf":  # Invisible marks come along with pasted text.
+        return []
+    plain = unicodedata.normalize("NFKC", _LOWERED.sub(r"_\g<0>", token)).replace("′", "'")
+    if re.match(f"[{_RAISED}]", token):
+        return ["^", "(", *_TOKEN.findall(plain.replace("−", "-")), ")"]
+    if re.match(f"[{_VULGAR}]", token):
+        top, bottom = plain.split("⁄")
+        return [MIXED] * previous.isdigit() + ["(", top, "/", bottom, ")"]
+    # Other characters that normalise to digits, such as ①, are not numerals.
+    return [token if plain[0].isdigit() or " " in plain else plain]
+
+
+MIXED = "⊕mixed"
+"""Joins the halves of a mixed number such as 3½. No typed text yields this token."""
