@@ -16,7 +16,7 @@ from time import perf_counter, sleep
 
 import psutil
 from community_repl import Repl
-from families import determinant_product, eight_square, expansion
+from families import determinant_product, eight_square, expansion, linear_factors, scattered_factors
 
 from resimind_lean import Session
 from resimind_lean.lean.source import statement_source
@@ -114,14 +114,15 @@ def main() -> None:
     for _ in range(3):
         peer.grind("∀ x y : Rat, (x + y) * (x - y) = x * x - y * y", 10)
     if "dense" in options.only:
-        for terms, count, sample in ((6, 3000, 60), (43, 600, 12), (200, 150, 2), (1000, 10, 1)):
-            rows = [expansion(chance, terms) for _ in range(count)]
-            compare(f"{terms} terms", rows, sample, peer, start, 30)
+        for terms, count, sample in ((6, 3000, 60), (43, 600, 6), (200, 150, 1), (1000, 10, 1)):
+            for name, factors in (("linear", linear_factors), ("scattered", scattered_factors)):
+                rows = [expansion(chance, terms, factors) for _ in range(count)]
+                compare(f"{terms} terms, {name}", rows, sample, peer, start, 30)
     if "sparse" in options.only:
         compare("eight-square", [eight_square(chance) for _ in range(20)], 3, peer, start, 30)
         for size, count in ((3, 20), (4, 3)):
             rows = [determinant_product(chance, size) for _ in range(count)]
-            compare(f"det product {size}x{size}", rows, 1 + count // 10, peer, start, 60)
+            compare(f"det product {size}x{size}", rows, 1 + count // 10, peer, start, 30)
     if "file" in options.only and options.identities:
         rows = [json.loads(line) for line in options.identities.read_text().splitlines()]
         plain = [row for row in rows if not row.get("hyps") and "refuted" not in row["expect"]]

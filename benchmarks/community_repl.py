@@ -46,7 +46,9 @@ class Repl:
         """Whether `grind` proved it, and the seconds it took. A restart is not counted."""
         start = perf_counter()
         options = "set_option maxRecDepth 100000 in\n"
-        reply = self.send({"cmd": f"{options}theorem t : {proposition} := by grind", "env": 0}, timeout)
+        reply = self.send(
+            {"cmd": f"{options}theorem t : {proposition} := by grind", "env": 0}, timeout
+        )
         seconds = perf_counter() - start
         if reply is None:
             self.close()

@@ -6,22 +6,43 @@ from math import prod
 
 from flint import fmpz_mpoly_ctx
 
-# Terms in the expansion: variables, factors, and whether each factor has a constant term.
-SHAPES = {6: (2, 2, True), 43: (3, 8, False), 200: (4, 6, True), 1000: (4, 10, True)}
+# Terms in the expansion: variables, linear factors, and whether each has a constant term.
+_LINEAR = {6: (2, 2, True), 43: (3, 8, False), 200: (4, 6, True), 1000: (4, 10, True)}
+# Terms in the expansion: variables, factors, monomials in each, and their highest exponent.
+_SCATTERED = {6: (3, 2, 3, 1), 43: (3, 3, 4, 2), 200: (3, 4, 6, 2), 1000: (4, 4, 8, 2)}
 
 
-def expansion(chance: random.Random, terms: int, *, wrong: bool = False) -> dict:
-    """A product of sums beside its expansion, which `wrong` spoils in one coefficient."""
-    count, factors, with_constant = SHAPES[terms]
+def _coefficient(chance: random.Random) -> int:
+    return chance.choice((-1, 1)) * chance.randint(1, 9)
+
+
+def linear_factors(chance: random.Random, terms: int) -> list:
+    count, factors, with_constant = _LINEAR[terms]
     context = fmpz_mpoly_ctx.get(tuple("xyzw"[:count]), "degrevlex")
     parts = [*context.gens(), *[context.constant(1)] * with_constant]
-    sums = [
-        sum(chance.choice((-1, 1)) * chance.randint(1, 9) * part for part in parts)
-        for _ in range(factors)
-    ]
+    return [sum(_coefficient(chance) * part for part in parts) for _ in range(factors)]
+
+
+def scattered_factors(chance: random.Random, terms: int) -> list:
+    """A few sums of random monomials: higher in degree, and easier for `grind`."""
+    count, factors, monomials, top = _SCATTERED[terms]
+    context = fmpz_mpoly_ctx.get(tuple("xyzw"[:count]), "degrevlex")
+
+    def monomial():
+        return context.term(_coefficient(chance), [chance.randint(0, top) for _ in range(count)])
+
+    while True:
+        sums = [sum(monomial() for _ in range(monomials)) for _ in range(factors)]
+        if abs(len(prod(sums)) - terms) <= terms // 10:
+            return sums
+
+
+def expansion(chance: random.Random, terms: int, factors=linear_factors, *, wrong=False) -> dict:
+    """A product of sums beside its expansion, which `wrong` spoils in one coefficient."""
+    sums = factors(chance, terms)
     expanded = prod(sums)
     if wrong:
-        expanded += context.term(1, chance.choice(expanded.monoms()))
+        expanded += expanded.context().term(1, chance.choice(expanded.monoms()))
     return {"lhs": "*".join(f"({factor})" for factor in sums), "rhs": str(expanded)}
 
 

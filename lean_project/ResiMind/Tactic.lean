@@ -71,7 +71,7 @@ def claim? (e : Expr) : ReifyM (Option Claim) := do
 
 /-- Runs the kernel now, so that a failure is this tactic's and `first | …` can go on. -/
 def checked (type proof : Expr) : MetaM Expr := do
-  try withOptions (Elab.async.set · false) (mkAuxTheorem type proof)
+  try withOptions (Elab.async.set · false) (mkAuxTheorem type proof (zetaDelta := true))
   catch _ => throwError "resimind: the kernel did not accept this. Either the sides differ, a \
     divisor `d` has no hypothesis `d ≠ 0`, or the goal needs a certificate."
 
@@ -92,8 +92,9 @@ def inRing (target : Expr) : ReifyM Expr := do
   let (a, b) := (← term type lhs, ← term type rhs)
   let { atoms, values, .. } ← get
   let atoms := quoteAtoms type lhs (atoms.list.map (values[·.binder]!))
-  checked target <| mkAppN (mkConst ``Method.equal)
-    #[type, ring, atoms, a.quote, b.quote, (Method.plan (.sub a b)).quote, eagerReflBoolTrue]
+  let method ← ofExcept (Method.plan (.sub a b))
+  checked target <| mkAppN (mkConst ``Term.Vanishes.equal)
+    #[type, ring, atoms, a.quote, b.quote, method.prove (.sub a b) (Term.sub a b).quote]
 
 end Reify
 

@@ -28,7 +28,10 @@ class PendingLink:
         self._mismatch: Mismatch | None = None
         self._values = None
         if finding.point is not None:
-            self._values = tuple(str(value_at(side, finding.point)) for side in claim[1:])
+            self._values = (
+                str(value_at(claim.lhs, finding.point)),
+                str(value_at(claim.rhs, finding.point)),
+            )
         if finding.verdict in ("refuted", "unknown") and claim.relation == "=":
             # The verdict stands without an explanation that would be too large to work out.
             with suppress(GaveUp, ZeroDivisionError):

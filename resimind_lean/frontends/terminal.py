@@ -112,7 +112,7 @@ class Report:
             self._held.clear()
 
     def _redraw(self) -> None:
-        """Results are held between redraws, so that they and the bar do not overwrite each other."""
+        """Results are held between redraws, so that the bar does not overwrite them."""
         if not self._bar:
             from rich.console import Console
             from rich.progress import Progress

@@ -16,6 +16,10 @@ from resimind_lean.errors import SetupError
 from resimind_lean.lean.build import Build
 
 _STACK_KILOBYTES = 2_000_000  # The kernel recurses along a sum. Untouched pages cost nothing.
+# The kernel fills and frees hash tables all the time; this keeps glibc's malloc on its fast path.
+_MALLOC = (
+    "glibc.malloc.tcache_count=4096:glibc.malloc.mxfast=0:glibc.malloc.trim_threshold=67108864"
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,7 @@ class Launch:
     def of(cls, build: Build) -> "Launch":
         environment = build.toolchain.environment() | {
             "LEAN_PATH": os.pathsep.join(map(str, build.search_path)),
+            "GLIBC_TUNABLES": _MALLOC,
             "LEAN_STACK_SIZE_KB": str(_STACK_KILOBYTES),
         }
         return cls((str(build.executable),), environment)
@@ -59,7 +64,7 @@ class Process:
         from pexpect.fdpexpect import fdspawn
 
         self._requests = os.fdopen(requests, "wb")
-        self._replies = fdspawn(replies, use_poll=True)
+        self._replies: fdspawn[bytes] = fdspawn(replies, use_poll=True)
         self._partial: list[bytes] = []
         self._output: deque[bytes] = deque(maxlen=4)
         self._drain = threading.Thread(target=self._keep_last_output, daemon=True)

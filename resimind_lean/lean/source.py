@@ -36,7 +36,7 @@ def proof_source(request: Certify) -> str:
     if request.proof is None:
         return "by resimind"
     tokens = {
-        token: f"${spelling(name)}" if token[0] == "$" else call(spelling(name), arity(token))
+        token: call(spelling(name), arity(token)) if arity(token) else f"${spelling(name)}"
         for token, name in names.items()
     }
     certificate = _respelled({"proof": request.proof, "congruences": request.congruences}, tokens)

@@ -7,6 +7,7 @@ output is already in postfix order.
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from math import factorial
 from typing import NamedTuple, NoReturn, cast, get_args
 
 from flint import fmpq, fmpz
@@ -131,7 +132,7 @@ class _Parser:
             if token in vocabulary.functions:
                 self.function(token)
             elif token[:1].isalpha():
-                self.output.append(call("pi", 0) if token in vocabulary.constants else _name(token))
+                self.output.append(call("pi", 0) if token in vocabulary.constants else f"${token}")
                 break
             elif token in _CLOSERS:
                 self.open(_BRACKET_FUNCTIONS.get(token))
@@ -245,7 +246,7 @@ class _Parser:
             elif n > MAX_FACTORIAL:
                 self.fail(f"the factorial is above the limit of {MAX_FACTORIAL:,}!")
             else:
-                self.output[start:] = [str(fmpz.fac_ui(n))]
+                self.output[start:] = [str(fmpz(factorial(n)))]
         self.index += 1
 
     def reduce(self, level: int) -> None:
@@ -286,12 +287,6 @@ class _Parser:
         except ZeroDivisionError:
             return None
         return int(value.p) if value.q == 1 else None
-
-
-@lru_cache(maxsize=4096)
-def _name(word: str) -> str:
-    """`x_{12}` and `x[12]` are `x_12`."""
-    return "$" + re.sub(r"_\{(\w+)\}|\[(\w+)\]", r"_\1\2", word)
 
 
 def parse(text: Scanned, vocabulary: Vocabulary) -> Formula:

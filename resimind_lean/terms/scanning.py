@@ -59,13 +59,15 @@ _SPELLINGS = _ASCII_SPELLINGS | {
     }.items()
     for character in characters
 }
+_FULL_WIDTH = {0xFF01 + i: 0x21 + i for i in range(94)}
+_INDEX = re.compile(r"_\{(\w+)\}|\[(\w+)\]")
 _LOWERED = re.compile("[₀-₉ₐ-ₜᵢ-ᵥⱼ]+")
 
 
 def scan(text: str) -> Scanned:
     if len(text) > MAX_CHARACTERS:
         raise ReadError(f"the formula is longer than the limit of {MAX_CHARACTERS:,} characters")
-    if text.isascii():
+    if text.isascii() and "[" not in text and "_{" not in text:
         tokens = _TOKEN.findall(text)
         if not _ASCII_SPELLINGS.keys().isdisjoint(tokens):
             tokens = [_ASCII_SPELLINGS.get(token, token) for token in tokens]
@@ -82,13 +84,14 @@ def scan(text: str) -> Scanned:
 
 def _located(text: str) -> Iterator[tuple[str, int]]:
     previous = ""
-    for match in _TOKEN.finditer(text):
+    for match in _TOKEN.finditer(text.translate(_FULL_WIDTH)):
         for token in _respell(match[0], previous):
             yield token, match.start()
         previous = match[0]
 
 
 def _respell(token: str, previous: str) -> list[str]:
+    token = _INDEX.sub(r"_\1\2", token)
     if token in _SPELLINGS or token.isascii():
         return [_SPELLINGS.get(token, token)]
     if unicodedata.category(token[0]) == "Cf":  # Invisible marks come along with pasted text.

@@ -25,12 +25,14 @@ class Doubt(Enum):
 
 
 FUNCTIONS = frozenset(
-    ["sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "coth", "exp", "log", "ln", "lg", "log2", "log10", "sqrt", "cbrt", "abs", "floor", "ceil", "sgn"]
+    """sin cos tan cot sec csc arcsin arccos arctan asin acos atan sinh cosh tanh coth
+    exp log ln lg log2 log10 sqrt cbrt abs floor ceil sgn""".split()
 )
 CONSTANTS = frozenset({"pi", "π"})
 GREEK = frozenset(
     spelling
-    for letter in ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta", "theta", "iota", "kappa", "lambda", "mu", "nu", "xi", "rho", "sigma", "tau", "upsilon", "phi", "chi", "psi", "omega"]
+    for letter in """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho
+    sigma tau upsilon phi chi psi omega""".split()
     for spelling in (letter, letter.title())
 )
 _FUNCTION_LETTERS = frozenset("fgh")
@@ -133,8 +135,7 @@ class Vocabulary:
         for name, looks_applied in applied.items():
             if name in numbers:
                 continue
-            if name[0] in _FUNCTION_LETTERS or len(_letters(name)) > 1:
+            certain = name[0] in _FUNCTION_LETTERS or len(_letters(name)) > 1
+            possible = looks_applied or name[0] in _PERHAPS_FUNCTION_LETTERS or len(name) > 1
+            if certain or (possible and not self.settle(Doubt.CALL)):
                 self.functions.add(name)
-            elif looks_applied or name[0] in _PERHAPS_FUNCTION_LETTERS or len(name) > 1:
-                if not self.settle(Doubt.CALL):
-                    self.functions.add(name)

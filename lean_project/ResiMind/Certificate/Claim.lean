@@ -20,12 +20,13 @@ section
 variable {α : Type} [∀ n, OfNat α n] [Neg α] [Add α] [Sub α] [Mul α] [Div α] [HPow α Nat α]
 variable [LE α] [LT α]
 
-noncomputable def Holds (x : Nat → α) (c : Claim) : Prop :=
+/-- An `abbrev`, like `Follows`, for the reason given at `Term.denote`. -/
+noncomputable abbrev Holds (x : Nat → α) (c : Claim) : Prop :=
   Claim.rec (fun relation a b => Relation.rec (a.denote x = b.denote x) (a.denote x ≠ b.denote x)
     (a.denote x ≤ b.denote x) (a.denote x < b.denote x) relation) c
 
 /-- `h₁ → h₂ → … → goal`, as a person would state it. -/
-noncomputable def Follows (x : Nat → α) (hypotheses : List Claim) (goal : Claim) : Prop :=
+noncomputable abbrev Follows (x : Nat → α) (hypotheses : List Claim) (goal : Claim) : Prop :=
   List.rec (goal.Holds x) (fun h _ rest => h.Holds x → rest) hypotheses
 end
 

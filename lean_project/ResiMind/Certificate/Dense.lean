@@ -73,8 +73,7 @@ theorem vanishes {α : Type} [CommRing α] (x : Nat → α) {b : Bounds} {t : Te
     rw [Int.pow_succ] at digit
     exact (Int.mul_dvd_mul_iff_left (Int.pow_ne_zero (by omega))).mp digit
 
-theorem sound {α : Type} [CommRing α] (x : Nat → α) {b : Bounds} {t : Term}
-    (h : check b t = true) : t.inRing x = 0 := by
+theorem sound (b : Bounds) (t : Term) (h : check b t = true) : t.Vanishes := fun _ _ x => by
   cases covered : b.cover t <;> simp only [check, covered, Bool.false_eq_true, Nat.beq_eq] at h
   exact vanishes x covered (congruent_evaluate _ _ t) h
 

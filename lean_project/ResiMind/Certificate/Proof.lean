@@ -1,6 +1,5 @@
 import ResiMind.Certificate.Claim
 import ResiMind.Certificate.Fraction
-import ResiMind.Certificate.Identity
 /-!
 # Certificates for claims under hypotheses
 
@@ -60,13 +59,12 @@ noncomputable def sign (facts : List Claim) (w : Witness) : Sign :=
 
 end Witness
 
-inductive Proof where
-  | absurd (witness : Witness) (method : Method)
-  /-- Goes on once with the claim as a new fact, and once with its negation. -/
-  | cases (claim : Claim) (holds fails : Proof)
-  deriving Inhabited
+/-- The facts contradict each other, in every ordered field. -/
+def Refuted (facts : List Claim) : Prop :=
+  ∀ (α : Type) [Field α] [LE α] [LT α] [LawfulOrderLT α] [IsLinearOrder α] [OrderedRing α]
+    (x : Nat → α), ¬∀ c ∈ facts, c.Holds x
 
-namespace Proof
+namespace Refuted
 
 noncomputable def known (facts : List Claim) (t : Term) : Bool :=
   List.rec false (fun fact _ rest => fact.saysNonzero t || rest) facts
@@ -75,19 +73,14 @@ theorem known_eq_any (facts : List Claim) (t : Term) :
     known facts t = facts.any (·.saysNonzero t) := by
   induction facts <;> simp_all [known]
 
-/-- Whether the facts contradict each other. -/
-noncomputable def refutes (proof : Proof) : List Claim → Bool :=
-  Proof.rec
-    (fun witness method facts =>
-      let t := witness.term facts
-      (witness.sign facts).excludesZero &&
-        ((t.isPolynomial || Fraction.defined (known facts) t) && method.check (Fraction.cleared t)))
-    (fun claim _ _ holds fails facts => fails (claim.negation :: facts) && holds (claim :: facts))
-    proof
+/-- The witness cannot be zero, and its divisors are known not to be. -/
+noncomputable def admits (facts : List Claim) (witness : Witness) : Bool :=
+  (witness.sign facts).excludesZero &&
+    ((witness.term facts).isPolynomial || Fraction.defined (known facts) (witness.term facts))
 
-noncomputable def check (proof : Proof) (hypotheses : List Claim) (goal : Claim) : Bool :=
-  List.rec (motive := fun _ => List Claim → Bool) (fun facts => proof.refutes (goal.negation :: facts))
-    (fun h _ rest facts => rest (h :: facts)) hypotheses []
+/-- The facts that a proof starts from, newest first. -/
+noncomputable def start (hypotheses : List Claim) (goal : Claim) : List Claim → List Claim :=
+  List.rec (fun facts => goal.negation :: facts) (fun h _ rest facts => rest (h :: facts)) hypotheses
 
 variable {α : Type} [Field α] [LE α] [LT α] [LawfulOrderLT α] [IsLinearOrder α] [OrderedRing α]
 
@@ -120,39 +113,38 @@ theorem sign_term {x : Nat → α} {facts : List Claim} (true_ : ∀ c ∈ facts
   | add _ _ left right => exact Sign.of_add left right
   | mul _ _ left right => exact Sign.of_mul left right
 
-theorem refutes_sound {x : Nat → α} {proof : Proof} {facts : List Claim}
-    (true_ : ∀ c ∈ facts, c.Holds x) (h : proof.refutes facts = true) : False := by
-  induction proof generalizing facts with
-  | absurd witness method =>
-    have ⟨excludes, h⟩ := (Bool.and_eq_true ..).mp h
-    have ⟨defined, identity⟩ := (Bool.and_eq_true ..).mp h
-    have trust (t : Term) (h : known facts t = true) : t.denote x ≠ 0 := by
-      have ⟨c, mem, says⟩ := List.any_eq_true.mp (known_eq_any facts t ▸ h)
-      exact Claim.ne_zero (true_ c mem) says
-    exact Sign.ne_zero (sign_term true_ witness) excludes
-      (Fraction.eq_zero_of_cleared x trust defined (Method.sound x identity))
-  | cases claim _ _ holds fails =>
-    have h := (Bool.and_eq_true ..).mp h
-    by_cases here : claim.Holds x
-    · exact holds (List.forall_mem_cons.mpr ⟨here, true_⟩) h.2
-    · exact fails (List.forall_mem_cons.mpr ⟨Claim.holds_negation here, true_⟩) h.1
+theorem absurd (facts : List Claim) (witness : Witness) (h : admits facts witness = true)
+    (identity : (Fraction.cleared (witness.term facts)).Vanishes) : Refuted facts := by
+  intro α _ _ _ _ _ _ x true_
+  have ⟨excludes, defined⟩ := (Bool.and_eq_true ..).mp h
+  have trust (t : Term) (h : known facts t = true) : t.denote x ≠ 0 := by
+    have ⟨c, mem, says⟩ := List.any_eq_true.mp (known_eq_any facts t ▸ h)
+    exact Claim.ne_zero (true_ c mem) says
+  exact Sign.ne_zero (sign_term true_ witness) excludes
+    (Fraction.eq_zero_of_cleared x trust defined (identity α x))
 
-theorem sound (x : Nat → α) (hypotheses : List Claim) (goal : Claim) (proof : Proof)
-    (h : proof.check hypotheses goal = true) : Claim.Follows x hypotheses goal := by
+theorem cases (facts : List Claim) (claim : Claim) (holds : Refuted (claim :: facts))
+    (fails : Refuted (claim.negation :: facts)) : Refuted facts := by
+  intro α _ _ _ _ _ _ x true_
+  by_cases here : claim.Holds x
+  · exact holds α x (List.forall_mem_cons.mpr ⟨here, true_⟩)
+  · exact fails α x (List.forall_mem_cons.mpr ⟨Claim.holds_negation here, true_⟩)
+
+theorem sound (x : Nat → α) (hypotheses : List Claim) (goal : Claim)
+    (h : Refuted (start hypotheses goal [])) : Claim.Follows x hypotheses goal := by
   have true_ : ∀ c ∈ ([] : List Claim), c.Holds x := nofun
-  unfold check at h
   generalize ([] : List Claim) = facts at true_ h
   induction hypotheses generalizing facts with
   | nil =>
     exact Classical.byContradiction fun fails =>
-      refutes_sound (List.forall_mem_cons.mpr ⟨Claim.holds_negation fails, true_⟩) h
+      h α x (List.forall_mem_cons.mpr ⟨Claim.holds_negation fails, true_⟩)
   | cons first rest ih => exact fun here => ih _ (List.forall_mem_cons.mpr ⟨here, true_⟩) h
 
 /-- `sound`, stated with the instances that statements about `Rat` have. -/
-theorem sound_rat (x : Nat → Rat) (hypotheses : List Claim) (goal : Claim) (proof : Proof)
-    (h : proof.check hypotheses goal = true) :
+theorem sound_rat (x : Nat → Rat) (hypotheses : List Claim) (goal : Claim)
+    (h : Refuted (start hypotheses goal [])) :
     @Claim.Follows Rat @Rat.instOfNat _ _ _ _ _ _ _ _ x hypotheses goal :=
-  sound x hypotheses goal proof h
+  sound x hypotheses goal h
 
-end Proof
+end Refuted
 end ResiMind

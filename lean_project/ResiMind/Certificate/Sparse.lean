@@ -5,7 +5,11 @@ import ResiMind.Certificate.Modular
 
 With many variables, the dense checker's number would be nearly all zeros: the eight-square identity
 has 5^16 digits. This one lists only the keys that occur, with coefficients modulo `base`, and
-accepts when the list comes out empty. Order makes equal keys meet; soundness does not rest on it.
+accepts when the list comes out empty.
+
+The lists are worked out beforehand, and the kernel confirms each step by one lemma below. That is
+eight times cheaper than having it run a merge, and it never compares keys: order only helps equal
+keys to meet, and soundness does not rest on it.
 -/
 namespace ResiMind
 open Lean.Grind
@@ -17,189 +21,188 @@ inductive Sparse where
 
 namespace Sparse
 
-noncomputable def merge (base : Nat) (a : Sparse) : Sparse → Sparse :=
-  Sparse.rec (fun b => b)
-    (fun j c restA mergeRestA b => Sparse.rec (cons j c restA)
-      (fun k d restB mergeRestB => Bool.rec (cons k d mergeRestB)
-        (Bool.rec (cons j c (mergeRestA (cons k d restB)))
-          (Bool.rec (cons j (Nat.add c d) (mergeRestA restB)) (mergeRestA restB)
-            (Nat.beq (Nat.mod (Nat.add c d) base) (nat_lit 0)))
-          (Nat.beq j k))
-        (Nat.ble j k)) b) a
-
 /-- Multiplies by one monomial. -/
-noncomputable def scale (j c : Nat) (a : Sparse) : Sparse :=
-  Sparse.rec nil (fun k d _ rest => cons (Nat.add j k) (Nat.mul c d) rest) a
-
-/-- A sum whose parts wait to be merged with parts of like size, as in a merge sort. Merging a long
-sum one summand at a time would be quadratic. -/
-abbrev Pile := List Sparse
-
-noncomputable def push (base : Nat) (pile : Pile) : Sparse → Pile :=
-  List.rec (fun a => [a])
-    (fun top below pushBelow a =>
-      Sparse.rec (a :: below) (fun _ _ _ _ => nil :: pushBelow (merge base a top)) top) pile
-
-noncomputable def collapse (base : Nat) (pile : Pile) : Sparse :=
-  List.rec (motive := fun _ => Sparse → Sparse) (fun a => a)
-    (fun top _ collapseBelow a => collapseBelow (merge base a top)) pile nil
-
-noncomputable def times (base : Nat) (a b : Sparse) : Sparse :=
-  collapse base (Sparse.rec [] (fun k d _ rest => push base rest (scale k d a)) b)
-
-noncomputable def power (base : Nat) (a : Sparse) (n : Nat) : Sparse :=
-  let repeated := Nat.rec (cons (nat_lit 0) (nat_lit 1) nil) (fun _ p => times base p a) n
-  Sparse.rec repeated
-    (fun k c rest _ =>
-      Sparse.rec (cons (Nat.mul k n) (Nat.pow c n) nil) (fun _ _ _ _ => repeated) rest) a
-
-noncomputable def negate (base : Nat) (a : Sparse) : Sparse :=
-  Sparse.rec nil (fun k c _ rest => cons k (Nat.sub base (Nat.mod c base)) rest) a
-
-noncomputable def pile (base radix : Nat) (t : Term) : Pile :=
-  Term.rec (fun n => [cons (nat_lit 0) n nil]) (fun i => [cons (Nat.pow radix i) (nat_lit 1) nil])
-    (fun _ a => [negate base (collapse base a)]) (fun _ _ a b => push base a (collapse base b))
-    (fun _ _ a b => push base a (negate base (collapse base b)))
-    (fun _ _ a b => [times base (collapse base a) (collapse base b)]) (fun _ _ _ _ => [])
-    (fun _ n a => [power base (collapse base a) n]) t
-
-noncomputable def isZero (base : Nat) (a : Sparse) : Bool :=
-  Sparse.rec true (fun _ c _ rest => (Nat.beq (Nat.mod c base) (nat_lit 0)).rec false rest) a
-
-noncomputable def check (b : Bounds) (t : Term) : Bool :=
-  (b.cover t).rec false (isZero b.base (collapse b.base (pile b.base b.radix t)))
-
-section Soundness
-variable {α : Type} [CommRing α] {base : Nat}
+noncomputable def scale (base j c : Nat) (a : Sparse) : Sparse :=
+  Sparse.rec nil (fun k d _ rest => cons (Nat.add j k) (Nat.mod (Nat.mul c d) base) rest) a
 
 /-- The sum of the coefficients, each weighted by `f` of its key. -/
-def total (f : Nat → α) : Sparse → α
+def total {α : Type} [CommRing α] (f : Nat → α) : Sparse → α
   | nil => 0
   | cons k c rest => (c : α) * f k + total f rest
 
-def totals (f : Nat → α) : Pile → α
+/-- A pile is a sum whose parts wait to be merged with parts of like size, as in a merge sort. -/
+def totals {α : Type} [CommRing α] (f : Nat → α) : List Sparse → α
   | [] => 0
   | top :: below => total f top + totals f below
 
-theorem cast_eq_zero (zero : (base : α) = 0) {c : Nat} (h : Nat.beq (Nat.mod c base) 0 = true) :
-    (c : α) = 0 := by
-  rw [← Modular.cast_mod zero, Nat.eq_of_beq_eq_true h]
-  exact Semiring.natCast_zero
-
-theorem total_merge (zero : (base : α) = 0) (f : Nat → α) (a b : Sparse) :
-    total f (merge base a b) = total f a + total f b := by
-  induction a generalizing b with
-  | nil => simp only [merge, total]; grind
-  | cons j c restA ihA =>
-    induction b with
-    | nil => simp only [merge, total]; grind
-    | cons k d restB ihB =>
-      change total f (Bool.rec (cons k d (merge base (cons j c restA) restB))
-        (Bool.rec (cons j c (merge base restA (cons k d restB)))
-          (Bool.rec (cons j (c + d) (merge base restA restB)) (merge base restA restB)
-            (Nat.beq (Nat.mod (c + d) base) 0)) (Nat.beq j k)) (Nat.ble j k)) = _
-      cases Nat.ble j k
-      · simp only [total, ihB]; grind
-      cases same : Nat.beq j k
-      · simp only [total, ihA]; grind
-      obtain rfl := Nat.eq_of_beq_eq_true same
-      cases gone : Nat.beq (Nat.mod (c + d) base) 0
-      · simp only [total, ihA, Semiring.natCast_add]; grind
-      · have := cast_eq_zero zero gone
-        simp only [total, ihA, Semiring.natCast_add] at *; grind
-
-theorem totals_push (zero : (base : α) = 0) (f : Nat → α) (pile : Pile) (a : Sparse) :
-    totals f (push base pile a) = totals f pile + total f a := by
-  induction pile generalizing a with
-  | nil => simp only [push, totals]; grind
-  | cons top below ih =>
-    cases top with
-    | nil => simp only [push, totals, total]; grind
-    | cons k c rest =>
-      change totals f (nil :: push base below (merge base a (cons k c rest))) = _
-      simp only [totals, ih, total_merge zero, total]; grind
-
-theorem total_collapse (zero : (base : α) = 0) (f : Nat → α) (pile : Pile) :
-    total f (collapse base pile) = totals f pile := by
-  suffices ∀ a, total f (List.rec (motive := fun _ => Sparse → Sparse) (fun a => a)
-      (fun top _ next a => next (merge base a top)) pile a) = total f a + totals f pile by
-    simp only [collapse, this, total]; grind
-  induction pile with
-  | nil => simp only [totals]; grind
-  | cons top below ih => simp only [ih, totals, total_merge zero]; grind
-
-theorem total_times (zero : (base : α) = 0) (f : Nat → α) (a b : Sparse) :
-    total f (times base a b) = total (fun j => total (fun k => f (j + k)) b) a := by
-  rw [times, total_collapse zero]
-  induction b with
-  | nil => induction a <;> simp only [total, totals] at * <;> grind
+theorem total_scale {α : Type} [CommRing α] {base : Nat} (zero : (base : α) = 0) (f : Nat → α)
+    (j c : Nat) (a : Sparse) : total f (scale base j c a) = (c : α) * total (fun k => f (j + k)) a := by
+  induction a with
+  | nil => simp only [scale, total]; grind
   | cons k d rest ih =>
-    simp only [totals_push zero, ih]
+    change total f (cons (j + k) (Nat.mod (c * d) base) (scale base j c rest)) = _
+    simp only [total, ih, Modular.cast_mod zero, Semiring.natCast_mul]; grind
+
+/-- `r = a + b`. -/
+def Merge (base : Nat) (a b r : Sparse) : Prop :=
+  ∀ (α : Type) [CommRing α], (base : α) = 0 → ∀ f : Nat → α, total f r = total f a + total f b
+
+namespace Merge
+variable (base : Nat)
+
+theorem onlyLeft (a : Sparse) : Merge base a nil a := fun _ _ _ _ => by simp only [total]; grind
+
+theorem onlyRight (b : Sparse) : Merge base nil b b := fun _ _ _ _ => by simp only [total]; grind
+
+theorem left (c k : Nat) (a b r : Sparse) (h : Merge base a b r) :
+    Merge base (cons k c a) b (cons k c r) := fun α _ zero f => by
+  simp only [total, h α zero f]; grind
+
+theorem right (c k : Nat) (a b r : Sparse) (h : Merge base a b r) :
+    Merge base a (cons k c b) (cons k c r) := fun α _ zero f => by
+  simp only [total, h α zero f]; grind
+
+theorem both (c d e : Nat) (he : Nat.mod (Nat.add c d) base = e) (k : Nat) (a b r : Sparse)
+    (h : Merge base a b r) : Merge base (cons k c a) (cons k d b) (cons k e r) := fun α _ zero f => by
+  simp only [total, h α zero f, ← he, Modular.cast_mod zero, Nat.add_eq, Semiring.natCast_add]; grind
+
+theorem cancel (c d : Nat) (he : Nat.mod (Nat.add c d) base = nat_lit 0) (k : Nat) (a b r : Sparse)
+    (h : Merge base a b r) : Merge base (cons k c a) (cons k d b) r := fun α _ zero f => by
+  rw [← both base c d 0 he k a b r h α zero f, total, Semiring.natCast_zero]; grind
+
+theorem squash {base : Nat} {a b r : Sparse} (h : Merge base a b r) {α : Type} [CommRing α]
+    (zero : (base : α) = 0) (f : Nat → α) (pile : List Sparse) :
+    totals f (r :: pile) = totals f (a :: b :: pile) := by
+  simp only [totals, h α zero f, Semiring.add_assoc]
+
+end Merge
+
+/-- The pile adds up to `a * b`. -/
+def Product (base : Nat) (a b : Sparse) (pile : List Sparse) : Prop :=
+  ∀ (α : Type) [CommRing α], (base : α) = 0 → ∀ f : Nat → α,
+    totals f pile = total (fun j => total (fun k => f (j + k)) b) a
+
+namespace Product
+variable (base : Nat)
+
+theorem empty (b : Sparse) : Product base nil b [] := fun _ _ _ _ => rfl
+
+theorem row (b a : Sparse) (pile : List Sparse) (h : Product base a b pile) (j c : Nat) (r : Sparse)
+    (hr : scale base j c b = r) : Product base (cons j c a) b (r :: pile) := fun α _ zero f => by
+  simp only [totals, total, h α zero f, ← hr, total_scale zero]
+
+theorem squash (a b p q r : Sparse) (pile : List Sparse) (h : Product base a b (p :: q :: pile))
+    (merge : Merge base p q r) : Product base a b (r :: pile) := fun α _ zero f =>
+  (merge.squash zero f pile).trans (h α zero f)
+
+theorem swap (a b : Sparse) (pile : List Sparse) (h : Product base a b pile) :
+    Product base b a pile := fun α _ zero f => by
+  rw [h α zero f]
+  clear h
+  induction a with
+  | nil => induction b <;> simp only [total] at * <;> grind
+  | cons j c rest ih =>
+    simp only [total, ih]
     clear ih
-    induction a <;>
-      simp only [scale, total, Nat.mul_eq, Nat.add_eq, Semiring.natCast_mul, Nat.add_comm k] at * <;>
-      grind
+    induction b <;> simp only [total, Nat.add_comm j] at * <;> grind
 
-theorem total_power_zero (f : Nat → α) (a : Sparse) : total f (power base a 0) = f 0 := by
-  rcases a with _ | ⟨k, c, _ | _⟩ <;> simp [power, total, Semiring.natCast_one] <;> grind
+end Product
 
-theorem total_power_succ (zero : (base : α) = 0) (f : Nat → α) (a : Sparse) (n : Nat) :
-    total f (power base a (n + 1))
-      = total (fun j => total (fun k => f (j + k)) a) (power base a n) := by
-  rcases a with _ | ⟨k, c, _ | ⟨j, d, rest⟩⟩
-  · exact total_times zero f (power base nil n) nil
-  · simp only [power, total, Nat.mul_eq, Nat.pow_eq, Nat.mul_succ, Nat.pow_succ,
-      Semiring.natCast_mul]
-    grind
-  · exact total_times zero f (power base (cons k c (cons j d rest)) n) (cons k c (cons j d rest))
+/-- The pile adds up to the term. -/
+def Collects (base radix : Nat) (t : Term) (pile : List Sparse) : Prop :=
+  ∀ (α : Type) [CommRing α], (base : α) = 0 → ∀ f : Nat → α,
+    totals f pile = Expansion.total (fun m => f (m.key radix)) (.of t)
 
-theorem total_negate (zero : (base : α) = 0) (positive : 0 < base) (f : Nat → α) (a : Sparse) :
-    total f (negate base a) = -total f a := by
-  induction a with
-  | nil => simp only [negate, total]; grind
-  | cons k c rest ih =>
-    change total f (cons k (Nat.sub base (Nat.mod c base)) (negate base rest)) = _
-    simp only [total, ih, Modular.cast_negate zero positive]; grind
+/-- The term is one monomial. -/
+def Single (radix : Nat) (t : Term) (key coefficient : Nat) : Prop :=
+  ∃ m : Monomial, Expansion.of t = [((coefficient : Int), m)] ∧ m.key radix = key
 
-theorem totals_pile (zero : (base : α) = 0) (positive : 0 < base) (radix : Nat) (t : Term)
-    (f : Nat → α) :
-    totals f (pile base radix t) = Expansion.total (fun m => f (m.key radix)) (.of t) := by
-  unfold pile
-  induction t generalizing f with
-  | pow a n ih =>
-    simp only [totals, Semiring.add_zero, Expansion.of]
-    induction n generalizing f with
-    | zero =>
-      simp only [total_power_zero, Expansion.power, Expansion.total, Monomial.key, Ring.intCast_one]
-      grind
-    | succ n step =>
-      simp only [total_power_succ zero, step, total_collapse zero, ih, Expansion.power,
-        Expansion.total_times, Monomial.key_append]
-  | var i => simp [totals, total, Expansion.of, Expansion.total, Monomial.key, Semiring.add_zero,
-      Ring.intCast_one, Semiring.natCast_one]
-  | _ =>
-    simp [-Nat.pow_eq, *, totals, total, Expansion.of, Expansion.total, Monomial.key, Monomial.key_append,
-      Expansion.total_times, totals_push zero, total_collapse zero, total_times zero,
-      total_negate zero, Semiring.add_zero, Ring.intCast_natCast]
+namespace Single
+variable (radix : Nat)
 
-theorem total_of_isZero (zero : (base : α) = 0) (f : Nat → α) {a : Sparse}
-    (h : isZero base a = true) : total f a = 0 := by
-  induction a with
-  | nil => rfl
-  | cons k c rest ih =>
-    change (Nat.beq (Nat.mod c base) 0).rec false (isZero base rest) = true at h
-    cases gone : Nat.beq (Nat.mod c base) 0 <;> simp only [gone, Bool.false_eq_true] at h
-    simp only [total, cast_eq_zero zero gone, ih h]; grind
+theorem num (n : Nat) : Single radix (.num n) (nat_lit 0) n := ⟨[], rfl, rfl⟩
 
-theorem sound (x : Nat → α) {b : Bounds} {t : Term} (h : check b t = true) : t.inRing x = 0 := by
-  cases covered : b.cover t <;> simp only [check, covered, Bool.false_eq_true] at h
+theorem var (i : Nat) : Single radix (.var i) (Nat.pow radix i) (nat_lit 1) := ⟨[i], rfl, rfl⟩
+
+theorem mul (b : Term) (k d : Nat) (hb : Single radix b k d) (a : Term) (j c : Nat)
+    (ha : Single radix a j c) : Single radix (.mul a b) (Nat.add j k) (Nat.mul c d) := by
+  obtain ⟨m, left, rfl⟩ := ha
+  obtain ⟨n, right, rfl⟩ := hb
+  exact ⟨m ++ n, by simp [Expansion.of, left, right, Expansion.times], Monomial.key_append ..⟩
+
+theorem pow (a : Term) (j c : Nat) (ha : Single radix a j c) (n : Nat) :
+    Single radix (.pow a n) (Nat.mul j n) (Nat.pow c n) := by
+  induction n with
+  | zero => exact ⟨[], rfl, rfl⟩
+  | succ n ih => exact mul radix a j c ha (.pow a n) _ _ ih
+
+end Single
+
+namespace Collects
+variable (base radix : Nat)
+
+theorem single (t : Term) (j c : Nat) (h : Single radix t j c) (k d : Nat) (hk : j = k) (hd : c = d) :
+    Collects base radix t [cons k d nil] := fun α _ _ f => by
+  obtain ⟨m, expansion, rfl⟩ := h
+  simp only [totals, total, expansion, Expansion.total, Ring.intCast_natCast, hk, hd]; grind
+
+theorem zero (t : Term) (j c : Nat) (h : Single radix t j c) (hc : c = nat_lit 0) :
+    Collects base radix t [nil] := fun α _ zero f => by
+  rw [← single base radix t j c h j 0 rfl hc α zero f]
+  simp only [totals, total, Semiring.natCast_zero]; grind
+
+theorem neg (minusOne : Nat) (hm : Nat.add minusOne (nat_lit 1) = base) (a : Term) (p : Sparse)
+    (ha : Collects base radix a [p]) (r : Sparse) (hr : scale base (nat_lit 0) minusOne p = r) :
+    Collects base radix (.neg a) [r] := fun α _ zero f => by
+  have sign : (minusOne : α) + 1 = 0 := by rw [← zero, ← hm]; exact (Semiring.natCast_succ _).symm
+  simp only [Expansion.of, Expansion.total_negate, ← ha α zero f, totals, ← hr, total_scale zero,
+    Nat.zero_add]
+  grind
+
+theorem add (b : Term) (p : Sparse) (hb : Collects base radix b [p]) (a : Term) (pile : List Sparse)
+    (ha : Collects base radix a pile) : Collects base radix (.add a b) (p :: pile) := fun α _ zero f => by
+  simp only [Expansion.of, Expansion.total_append, ← ha α zero f, ← hb α zero f, totals]; grind
+
+theorem sub (b : Term) (p : Sparse) (hb : Collects base radix (.neg b) [p]) (a : Term)
+    (pile : List Sparse) (ha : Collects base radix a pile) :
+    Collects base radix (.sub a b) (p :: pile) := add base radix (.neg b) p hb a pile ha
+
+theorem mul (b : Term) (q : Sparse) (hb : Collects base radix b [q]) (a : Term) (p : Sparse)
+    (ha : Collects base radix a [p]) (pile : List Sparse) (product : Product base p q pile) :
+    Collects base radix (.mul a b) pile := fun α _ zero f => by
+  simp only [Collects, totals, Semiring.add_zero] at ha hb
+  simp only [product α zero f, ha α zero, hb α zero, Expansion.of, Expansion.total_times,
+    Monomial.key_append]
+
+theorem powZero (a : Term) :
+    Collects base radix (.pow a (nat_lit 0)) [cons (nat_lit 0) (nat_lit 1) nil] :=
+  single base radix (.num 1) _ _ (Single.num radix 1) _ _ rfl rfl
+
+theorem powOne (a : Term) (pile : List Sparse) (h : Collects base radix a pile) :
+    Collects base radix (.pow a (nat_lit 1)) pile := by
+  simpa [Collects, Expansion.of, Expansion.power, Expansion.times] using h
+
+theorem powNext (a : Term) (k n : Nat) (hn : Nat.add k (nat_lit 1) = n) (pile : List Sparse)
+    (h : Collects base radix (.mul (.pow a k) a) pile) : Collects base radix (.pow a n) pile := hn ▸ h
+
+theorem empty (t : Term) (h : Collects base radix t []) : Collects base radix t [nil] :=
+  fun α _ zero f => (Semiring.add_zero _).trans (h α zero f)
+
+theorem squash (t : Term) (p q r : Sparse) (pile : List Sparse)
+    (h : Collects base radix t (p :: q :: pile)) (merge : Merge base p q r) :
+    Collects base radix t (r :: pile) := fun α _ zero f =>
+  (merge.squash zero f pile).trans (h α zero f)
+
+end Collects
+
+theorem sound (b : Bounds) (t : Term) (covered : b.cover t = true)
+    (h : Collects b.base b.radix t [nil]) : t.Vanishes := fun _ _ x => by
   have positive : 0 < b.base := Nat.zero_lt_of_lt (Bounds.cover_iff.mp covered).1
   refine Bounds.vanishes x covered fun k _ => Bounds.coefficient_eq_zero covered ?_
   refine Modular.dvd_of_cast positive fun β _ zero => ?_
   rw [Expansion.coefficient, Expansion.cast_total,
-    ← totals_pile zero positive b.radix t fun j => ((if j = k then 1 else 0 : Int) : β),
-    ← total_collapse zero, total_of_isZero zero _ h]
+    ← h β zero fun j => ((if j = k then 1 else 0 : Int) : β)]
+  exact Semiring.add_zero _
 
-end Soundness
 end Sparse
 end ResiMind

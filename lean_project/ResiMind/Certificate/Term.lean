@@ -44,11 +44,15 @@ namespace Term
   induction t <;> simp_all [recCompiled, recCompiled.go]
 
 /-- The operations are separate arguments so that, at `Rat`, this unfolds to the very instances that
-a person's statement has. Comparing them through a bundled ring costs the kernel 30 times more. -/
-def denote {α : Type} [∀ n, OfNat α n] [Neg α] [Add α] [Sub α] [Mul α] [Div α]
+a person's statement has. It is an `abbrev` so that the kernel unfolds it before `Rat.add` and the
+like. Without either, comparing the two costs 30 times more. -/
+abbrev denote {α : Type} [∀ n, OfNat α n] [Neg α] [Add α] [Sub α] [Mul α] [Div α]
     [HPow α Nat α] (x : Nat → α) (t : Term) : α :=
   Term.rec (fun n => OfNat.ofNat n) x (fun _ a => -a) (fun _ _ a b => a + b) (fun _ _ a b => a - b)
     (fun _ _ a b => a * b) (fun _ _ a b => a / b) (fun _ k a => a ^ k) t
+
+set_option allowUnsafeReducibility true in
+attribute [semireducible] denote
 
 section
 variable {α : Type} [∀ n, OfNat α n] [Neg α] [Add α] [Sub α] [Mul α] [Div α] [HPow α Nat α]
@@ -72,6 +76,13 @@ noncomputable abbrev inRing {α : Type} [Lean.Grind.CommRing α] (x : Nat → α
 
 @[simp] theorem inRing_div {α : Type} [Lean.Grind.CommRing α] (a b : α) :
     @HDiv.hDiv α α α (@instHDiv α ⟨fun _ _ => 0⟩) a b = 0 := rfl
+
+/-- Zero at every point of every commutative ring: what both identity checkers establish. -/
+def Vanishes (t : Term) : Prop := ∀ (α : Type) [Lean.Grind.CommRing α] (x : Nat → α), t.inRing x = 0
+
+theorem Vanishes.equal {α : Type} [Lean.Grind.CommRing α] (x : Nat → α) (lhs rhs : Term)
+    (h : (sub lhs rhs).Vanishes) : lhs.inRing x = rhs.inRing x :=
+  Lean.Grind.AddCommGroup.sub_eq_zero_iff.mp (h α x)
 
 /-- Syntactic equality. -/
 def same (t : Term) : Term → Bool :=

@@ -23,7 +23,7 @@ def certify (checkers : Kernel.Environment) (request : Json) (cancel : IO.Cancel
     match request.getObjVal? "point" with
     | .ok point => return (mkNot s.toExpr, ← Decode.refutation s point)
     | .error _ => return (s.toExpr, ← Decode.proofTerm s request)
-  let (type, value) := ShareCommon.shareCommon' (← IO.ofExcept (decode.run' {}))
+  let (type, value) ← IO.ofExcept (decode.run' {})
   let start ← IO.monoNanosNow
   let result ← addToKernel checkers (.thmDecl { name := `claim, levelParams := [], type, value }) cancel
   let nanos := (← IO.monoNanosNow) - start

@@ -1,3 +1,5 @@
+import ResiMind.Tactic.Collect
+import ResiMind.Tactic.Plan
 import ResiMind.Tactic.Unroll
 /-!
 # From a certificate to a proof term
@@ -6,6 +8,31 @@ Nothing here is trusted: the kernel checks the term against `Statement.toExpr`.
 -/
 namespace ResiMind
 open Lean
+
+inductive Proof where
+  | absurd (witness : Witness) (method : Method)
+  /-- Goes on once with the claim as a new fact, and once with its negation. -/
+  | cases (claim : Claim) (holds fails : Proof)
+  deriving Inhabited
+
+/-- A proof that `t` vanishes. `quoted` reduces to `t`. -/
+def Method.prove (method : Method) (t : Term) (quoted : Expr) : Expr :=
+  match method with
+  | .dense bounds => mkApp3 (mkConst ``Dense.sound) bounds.quote quoted eagerReflBoolTrue
+  | .sparse bounds => Collect.vanishes bounds t
+
+/-- A proof that the facts are `Refuted`. -/
+def Proof.refute (facts : List Claim) (quoted : Expr) : Proof → Expr
+  | .absurd witness method =>
+    let w := witness.quote
+    let cleared := .app (mkConst ``Fraction.cleared) (mkApp2 (mkConst ``Witness.term) quoted w)
+    mkApp4 (mkConst ``Refuted.absurd) quoted w eagerReflBoolTrue
+      (method.prove (Fraction.cleared (witness.term facts)) cleared)
+  | .cases claim holds fails =>
+    let c := claim.quote
+    let adding (fact : Expr) := mkApp3 (mkConst ``List.cons [0]) (mkConst ``Claim) fact quoted
+    mkApp4 (mkConst ``Refuted.cases) quoted c (holds.refute (claim :: facts) (adding c))
+      (fails.refute (claim.negation :: facts) (adding (.app (mkConst ``Claim.negation) c)))
 
 /-- Two calls of one function, with a proof for each pair of arguments that they are equal. -/
 structure Congruence where
@@ -24,8 +51,9 @@ private def follows (atoms : Array Expr) (hypotheses : List Claim) (goal : Claim
   if let ([], .eq, .absurd (.fact 0) (.dense bounds)) := (hypotheses, goal.relation, proof) then
     if Unroll.covers goal.lhs && Unroll.covers goal.rhs then
       return Unroll.equal atoms bounds goal.lhs goal.rhs
-  return mkApp5 (mkConst ``Proof.sound_rat) (quoteAtoms OverRat.type (OverRat.num 0) atoms)
-    (Claim.quoteList hypotheses) goal.quote proof.quote eagerReflBoolTrue
+  let facts := goal.negation :: hypotheses.reverse
+  return mkApp4 (mkConst ``Refuted.sound_rat) (quoteAtoms OverRat.type (OverRat.num 0) atoms)
+    (Claim.quoteList hypotheses) goal.quote (proof.refute facts (Claim.quoteList facts))
 
 /-- A proof of `s`. The congruences come first among the facts, in order. -/
 def Statement.prove (s : Statement) (congruences : Array Congruence) (proof : Proof) : Expr := Id.run do

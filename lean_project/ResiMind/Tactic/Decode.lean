@@ -1,6 +1,5 @@
 import Lean.Data.Json
 import ResiMind.Tactic.Assemble
-import ResiMind.Tactic.Plan
 /-!
 # Reading statements and certificates from JSON
 
@@ -96,8 +95,9 @@ partial def proof (facts : List Claim) (json : Json) : DecodeM Proof := do
   let found ← match json.getObjVal? "witness" with
     | .ok found => witness facts.length found
     | .error _ => pure (.fact 0)
-  let asked ← method? (json.getObjValD "method")
-  return .absurd found (asked.getD (.plan (Fraction.cleared (found.term facts))))
+  match ← method? (json.getObjValD "method") with
+  | some asked => return .absurd found asked
+  | none => return .absurd found (← Method.plan (Fraction.cleared (found.term facts)))
 
 /-- The proof term for `s` that a certificate describes. -/
 def proofTerm (s : Statement) (certificate : Json) : DecodeM Expr := do

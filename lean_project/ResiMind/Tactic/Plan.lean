@@ -1,11 +1,16 @@
 import Std.Data.HashMap
-import ResiMind.Certificate.Identity
+import ResiMind.Certificate.Kronecker
 /-!
 # Choosing a checker and its bounds
 
 Untrusted: a bad choice is slow or refused. Costs are microseconds of kernel time.
 -/
 namespace ResiMind
+
+inductive Method where
+  | dense (bounds : Bounds)
+  | sparse (bounds : Bounds)
+  deriving Inhabited
 
 structure Shape where
   size : Nat
@@ -67,18 +72,23 @@ end Shape
 /-- The kernel keeps every intermediate number until it has finished. -/
 def denseMemoryLimit : Float := 1e9
 
-def Method.plan (t : Term) : Method :=
+/-- About a minute of the sparse checker's work, and several gigabytes. -/
+def sparseStepLimit : Float := 5e6
+
+def Method.plan (t : Term) : Except String Method := do
   let ({ size, degree, count, .. }, nodes, merges) := unsafe Shape.of t
   let digitBits := size.log2 + 1
   let base := 2 ^ digitBits
   let digits := Float.pow (degree + 1).toFloat count.toFloat
   let words := digits * digitBits.toFloat / 64
   let denseCost := nodes * (20 + 0.0006 * Float.pow words 1.4)
-  let sparseCost := nodes * 120 + merges * 40
+  let sparseCost := nodes * 80 + merges * 10
   if denseCost < sparseCost && nodes * words * 8 < denseMemoryLimit && digits < 1e7 then
-    .dense { count, radix := degree + 1, base, weight := base }
-  else
-    -- Keys may be generous here, so the lightest weight will do.
-    .sparse { count, radix := degree + digitBits + 1, base, weight := 2 }
+    return .dense { count, radix := degree + 1, base, weight := base }
+  -- The estimate ignores cancellation, so it is given some slack.
+  if merges > 4 * sparseStepLimit then
+    throw "the identity is too large: multiplying it out would take millions of steps"
+  -- Keys may be generous, so the lightest weight will do. An odd radix keeps their hashes apart.
+  return .sparse { count, radix := (degree + digitBits + 1) ||| 1, base := max 2 base, weight := 2 }
 
 end ResiMind

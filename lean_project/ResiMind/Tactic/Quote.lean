@@ -1,5 +1,5 @@
 import Lean.Data.RArray
-import ResiMind.Certificate.Proof
+import ResiMind.Certificate
 /-! # Certificates as `Expr`s, with raw literals, which the kernel need not unfold -/
 namespace ResiMind
 open Lean
@@ -26,10 +26,6 @@ def Claim.quoteList (claims : List Claim) : Expr :=
 def Bounds.quote (b : Bounds) : Expr :=
   mkAppN (mkConst ``Bounds.mk) (#[b.count, b.radix, b.base, b.weight].map mkRawNatLit)
 
-def Method.quote : Method → Expr
-  | .dense b => .app (mkConst ``Method.dense) b.quote
-  | .sparse b => .app (mkConst ``Method.sparse) b.quote
-
 def Witness.quote : Witness → Expr
   | .fact i => .app (mkConst ``Witness.fact) (mkRawNatLit i)
   | .num n => .app (mkConst ``Witness.num) (mkRawNatLit n)
@@ -40,9 +36,8 @@ def Witness.quote : Witness → Expr
   | .add a b => mkApp2 (mkConst ``Witness.add) a.quote b.quote
   | .mul a b => mkApp2 (mkConst ``Witness.mul) a.quote b.quote
 
-def Proof.quote : Proof → Expr
-  | .absurd witness method => mkApp2 (mkConst ``Proof.absurd) witness.quote method.quote
-  | .cases claim holds fails => mkApp3 (mkConst ``Proof.cases) claim.quote holds.quote fails.quote
+/-- A proof that something computes to this literal. -/
+def computes (n : Nat) : Expr := mkApp2 (mkConst ``Eq.refl [1]) (mkConst ``Nat) (mkRawNatLit n)
 
 /-- The function from an index to its atom, as a balanced tree. `filler` serves if there is none. -/
 def quoteAtoms (type filler : Expr) (atoms : Array Expr) : Expr :=

@@ -1,4 +1,3 @@
-import ResiMind.Certificate
 import ResiMind.Tactic.Statement
 import ResiMind.Tactic.Quote
 /-!
@@ -52,9 +51,7 @@ private def natMod := mkApp2 (mkConst ``Nat.mod)
 
 /-- The arguments `a b result` and the proof by computation that they are so related. -/
 private def scales (rule : Expr) (a b result : Nat) : Expr :=
-  let result := mkRawNatLit result
-  mkApp4 rule (mkRawNatLit a) (mkRawNatLit b) result
-    (mkApp2 (mkConst ``Eq.refl [1]) (mkConst ``Nat) result)
+  mkApp4 rule (mkRawNatLit a) (mkRawNatLit b) (mkRawNatLit result) (computes result)
 
 namespace Family
 variable (f : Family)
@@ -72,8 +69,11 @@ private def scaleTo (scale : Nat) (a : Step) : Step :=
 private def sum (subtract : Bool) (a b : Step) : Step :=
   let scale := Nat.lcm a.scale b.scale
   let (a, b) := (f.scaleTo scale a, f.scaleTo scale b)
-  { scale, long := subtract || a.long || b.long
-    term := mkApp2 (if subtract then OverRat.sub else OverRat.add) a.term b.term
+  let term := mkApp2 (if subtract then OverRat.sub else OverRat.add) a.term b.term
+  -- The kernel would find each prefix of a long sum of numbers in its cache of the statement, by a
+  -- comparison as long as the prefix. One inert mark makes all longer prefixes miss at once.
+  let mark := !term.hasLooseBVars && a.term.approxDepth < 200 && term.approxDepth ≥ 200
+  { scale, long := subtract || a.long || b.long, term := if mark then .mdata {} term else term
     sizes := a.sizes.zipWith natAdd b.sizes
     value := natAdd a.value (if subtract then f.negate b.value else b.value)
     proof := a.feed (b.feed (.app (if subtract then f.sub else f.add) (mkRawNatLit scale))) }

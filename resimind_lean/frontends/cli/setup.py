@@ -50,7 +50,6 @@ def doctor(json: options.Json = False, project: options.Project = None) -> None:
     else:
         for name, value in report.items():
             if value is not None:
-                print(
-                    f"{name.replace('_', ' '):13}{('no', 'yes')[value] if isinstance(value, bool) else value}"
-                )
+                shown = ("no", "yes")[value] if isinstance(value, bool) else value
+                print(f"{name.replace('_', ' '):14}{shown}")
     raise typer.Exit(0 if report["ready"] else 3)

@@ -1,0 +1,47 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+from resimind_lean import Session
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+COMMAND = [sys.executable, "-m", "resimind_lean"]
+
+
+@pytest.fixture(scope="session")
+def lean():
+    with Session(jobs=2, download=False) as session:
+        session.pool.build()  # Raises, so the tests fail, if there is no Lean.
+        yield session
+
+
+@pytest.fixture(scope="session")
+def run(lean):
+    """Runs the real command. With `--json`, `.rows` holds what it printed."""
+
+    def run(*arguments, **options):
+        command = [*COMMAND, *map(str, arguments)]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+        assert "Traceback" not in done.stderr
+        if "--json" in arguments:
+            done.rows = [json.loads(line) for line in done.stdout.splitlines()]
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def lake(lean):
+    toolchain = lean.pool.build().toolchain
+
+    def lake(folder, *arguments):
+        command = [toolchain.lake, *arguments]
+        environment = toolchain.environment()
+        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+    return lake

@@ -1,0 +1,46 @@
+import json
+
+ROWS = [
+    {"id": "plain", "text": "(x + y)^2 = x^2 + 2xy + y^2 = (y + x)^2"},
+    {"id": "-/\n#eval 1", "text": "(x - 0.5)^2 = x^2 - x"},
+    {"id": "keywords", "text": "fun*(at + Rat) = at*fun + Rat*fun + 0*Nat*λ"},
+    {"id": "conditional", "text": "1/x - 1/(x + 1) = 1/(x^2 + x)"},
+    {"id": "undefined", "text": "1/(x - x) = 0"},
+    {"id": "wrong fraction", "text": "1/a + 1/b = 2/(a + b)"},
+    {"id": "calls", "text": "sin(x + pi) + f(x, y) = f(x, y) + sin(pi + x)"},
+    {"id": "sparse", "text": "(a+b+c+d+u+v+w+x+y+z)^2 = (z+y+x+w+v+u+d+c+b+a)^2"},
+]
+BY_HAND = """import Chains
+example (a b : Int) : (a + b)^2 = a^2 + 2*a*b + b^2 := by resimind
+example {R : Type} [Lean.Grind.CommRing R] (a b : R) : (a + b)*(a - b) = a^2 - b^2 := by resimind
+example (x : Rat) (h : x ≠ 0) : x / x = 1 := by resimind
+example (x : Rat) : x / x = x / x + 0 * x ∨ x / x = 1 := by
+  fail_if_success (right; resimind)
+  left; grind
+#print axioms chain1_link1_proved
+"""
+
+
+def test_stock_lake_rechecks_what_is_emitted(run, lake, tmp_path):
+    folder = tmp_path / "out"
+    rows = "\n".join(map(json.dumps, ROWS))
+    results = run("check", "-", "--json", "--emit", folder, input=rows).rows
+    assert not {"unknown", "invalid"} & {row["status"] for row in results}
+    module = folder / "Chains" / "Part1.lean"
+    assert module.read_text().count("\ntheorem ") == 11
+    built = lake(folder, "build")
+    assert built.returncode == 0, built.stdout
+
+    (folder / "ByHand.lean").write_text(BY_HAND)
+    by_hand = lake(folder, "env", "lean", "ByHand.lean")
+    assert by_hand.returncode == 0, by_hand.stdout
+    assert by_hand.stdout.endswith("[propext, Classical.choice, Quot.sound]\n")
+
+    module.write_text(module.read_text().replace("(2 : Rat) * x * y", "(3 : Rat) * x * y"))
+    assert "the kernel did not accept" in lake(folder, "build").stdout
+
+
+def test_a_folder_with_other_files_is_left_alone(run, tmp_path):
+    (tmp_path / "lakefile.toml").write_text("mine")
+    assert run("check", "-e", "1 = 1", "--emit", tmp_path).returncode == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
