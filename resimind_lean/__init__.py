@@ -3,27 +3,53 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from resimind_lean.api import Session, check, check_many
-from resimind_lean.errors import InputError, ResiMindError, SetupError
+from resimind_lean.api import Session, check, check_many, prove
+from resimind_lean.errors import InputError, NoAnswerError, ResiMindError, SetupError
 
 if TYPE_CHECKING:
-    from resimind_lean.chains.results import ChainResult, LinkResult, Residual
+    from resimind_lean.agent.budget import Budget
+    from resimind_lean.agent.endpoint import OpenAIModel
+    from resimind_lean.agent.proving import ProofResult
+    from resimind_lean.chains.results import ChainResult, LinkResult
+    from resimind_lean.lean.commands import Environment
+    from resimind_lean.lean.goals import Goal, Residual
+    from resimind_lean.lean.states import ProofState, Step
 
 __version__ = "0.1.0"
 __all__ = [
+    "Budget",
     "ChainResult",
+    "Environment",
+    "Goal",
     "InputError",
     "LinkResult",
+    "NoAnswerError",
+    "OpenAIModel",
+    "ProofResult",
+    "ProofState",
     "ResiMindError",
     "Residual",
     "Session",
     "SetupError",
+    "Step",
     "check",
     "check_many",
+    "prove",
 ]
 
-# These need pydantic, which is loaded only once Lean is starting.
-_LAZY = dict.fromkeys(("ChainResult", "LinkResult", "Residual"), "chains.results")
+# Loaded on first use, so that a command can start Lean before it imports anything heavy.
+_LAZY = {
+    "Budget": "agent.budget",
+    "ChainResult": "chains.results",
+    "Environment": "lean.commands",
+    "Goal": "lean.goals",
+    "LinkResult": "chains.results",
+    "OpenAIModel": "agent.endpoint",
+    "ProofResult": "agent.proving",
+    "ProofState": "lean.states",
+    "Residual": "lean.goals",
+    "Step": "lean.states",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -8,15 +8,25 @@ from __future__ import annotations
 import os
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
+from resimind_lean.errors import InputError
 from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Pool, Settings, default_jobs
 
 if TYPE_CHECKING:
+    from resimind_lean.agent.budget import Budget
+    from resimind_lean.agent.models import Complete
+    from resimind_lean.agent.protocols import Proposer
+    from resimind_lean.agent.proving import ProofResult, Prover
+    from resimind_lean.agent.tactics import TacticProof
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.chains.rows import Row
+    from resimind_lean.lean.commands import Environment, Options, Repl
+    from resimind_lean.lean.goals import Residual
+    from resimind_lean.lean.states import ProofState
 
 
 class Session:
@@ -34,10 +44,10 @@ class Session:
         folder = Path(project).absolute() if project else None
         jobs = default_jobs() if jobs is None else jobs
         self.pool = Pool(Settings(jobs, timeout, memory, folder, download))
-        self._close = weakref.finalize(self, self.pool.close)
+        self._interactive = Pool(self.pool.settings, interactive=True)
+        self._close = weakref.finalize(self, _close_all, self.pool, self._interactive)
 
     def __enter__(self) -> Self:
-        self.pool.choose()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -45,6 +55,10 @@ class Session:
 
     def close(self) -> None:
         self._close()
+
+    def start(self, *, interactive: bool = False) -> None:
+        """Starts a worker now, and does not wait for it. Otherwise the first call does so."""
+        (self._interactive if interactive else self.pool).choose()
 
     def check(
         self,
@@ -60,7 +74,7 @@ class Session:
 
     def check_many(self, chains: Iterable[object], *, repair: bool = True) -> Iterator[ChainResult]:
         """Results in order. `chains` is consumed only a little ahead of them."""
-        self.pool.choose()
+        self.start()
         from resimind_lean.chains.rows import Row
 
         chains = [chains] if isinstance(chains, str | Mapping) else chains
@@ -91,6 +105,61 @@ class Session:
 
             results = emitting(results, emit, self.pool.build().toolchain.version)
         yield from results
+
+    @cached_property
+    def repl(self) -> Repl:
+        from resimind_lean.lean.commands import Repl
+        from resimind_lean.lean.states import Context
+
+        def explain(state: ProofState, residual: Residual) -> Residual:
+            from resimind_lean.agent import residuals
+
+            return residuals.explain(self.pool, state, residual)
+
+        return Repl(self._interactive, Context(self.pool.settings, explain))
+
+    def run(
+        self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> Environment:
+        """Elaborates a whole Lean file, imports and all."""
+        self.start(interactive=True)
+        return self.repl.run(source, None, timeout, **options)
+
+    def goal(self, statement: str) -> ProofState:
+        """The proof state for a proposition, a theorem without its proof, or the last `sorry`."""
+        from resimind_lean.lean.commands import with_sorry
+
+        return self.run(with_sorry(statement)).last_goal()
+
+    def prover(
+        self,
+        *,
+        model: Complete | None = None,
+        budget: Budget | None = None,
+        proposers: Callable[[TacticProof], Sequence[Proposer]] | None = None,
+        allow_code: bool = False,
+    ) -> Prover:
+        from resimind_lean.agent.budget import Budget
+        from resimind_lean.agent.proving import Prover, local_proposers
+
+        budget = budget or Budget(seconds=self.pool.settings.timeout)
+        return Prover(self.repl, budget, model, proposers or local_proposers, allow_code)
+
+    def prove(self, statement: str, *, hyps: Sequence[object] = (), **options: Any) -> ProofResult:
+        """Runs the loop on a Lean statement or a chain. `options` are those of `prover`."""
+        from resimind_lean.lean.commands import is_lean
+
+        if not is_lean(statement):
+            return self.prover(**options).chain(self.check(statement, hyps=hyps, repair=False))
+        if hyps:
+            raise InputError("a Lean statement carries its own hypotheses")
+        self.start(interactive=True)
+        return self.prover(**options).statement(statement)
+
+
+def _close_all(*pools: Pool) -> None:
+    for pool in pools:
+        pool.close()
 
 
 def _fields(chain: object) -> Mapping[str, Any]:
@@ -124,3 +193,8 @@ def check(
 def check_many(chains: Iterable[object], *, repair: bool = True) -> Iterator[ChainResult]:
     """`Session.check_many` on a session that stays warm until the program ends."""
     return shared_session().check_many(chains, repair=repair)
+
+
+def prove(statement: str, **options: Any) -> ProofResult:
+    """`Session.prove` on a session that stays warm until the program ends."""
+    return shared_session().prove(statement, **options)

@@ -11,3 +11,7 @@ class InputError(ResiMindError):
 
 class SetupError(ResiMindError):
     """Lean is missing, does not fit the project, or could not be started."""
+
+
+class NoAnswerError(ResiMindError):
+    """Lean timed out or crashed. The session can still be used."""

@@ -37,11 +37,4 @@ def run(lean):
 
 @pytest.fixture(scope="session")
 def lake(lean):
-    toolchain = lean.pool.build().toolchain
-
-    def lake(folder, *arguments):
-        command = [toolchain.lake, *arguments]
-        environment = toolchain.environment()
-        return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-
-    return lake
+    return lean.pool.build().toolchain.run_lake

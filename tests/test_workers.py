@@ -60,6 +60,7 @@ def test_a_frozen_worker_is_replaced(lean):
 
 def test_closing_ends_the_workers(lean):
     with Session() as session:
+        session.start()
         pid = session.pool.workers[0].pid
     assert gone(pid)
     assert session.check("1 = 1").status == "unknown"

@@ -27,23 +27,26 @@ class Finding:
     reason: str = ""
 
 
-def investigate(goal: Claim, hyps: Sequence[Claim]) -> Finding:
+def investigate(
+    goal: Claim, hyps: Sequence[Claim], *, seconds: float = 10, prove: bool = True
+) -> Finding:
+    """Without `prove`, only a counterexample is looked for."""
     try:
-        return _Investigation(goal, hyps).run()
+        return _Investigation(goal, hyps, seconds).run(prove)
     except GaveUp as limit:
         return Finding("unknown", reason=str(limit))
 
 
 class _Investigation:
-    def __init__(self, goal: Claim, hyps: Sequence[Claim]) -> None:
+    def __init__(self, goal: Claim, hyps: Sequence[Claim], seconds: float) -> None:
         self.goal, self.hyps = goal, hyps
         self.claims = [goal, *hyps]
-        self.search = Search(self.claims)
+        self.search = Search(self.claims, seconds)
         self.opaque = has_calls(sides(self.claims))
         self.congruences = congruences(self.search, self.claims) if self.opaque else {}
         self.divisors = Divisors()
 
-    def run(self) -> Finding:
+    def run(self, prove: bool) -> Finding:
         given = [*self.congruences, *self.hyps]
         self.divisors = settle(self.search, sides([*self.hyps, self.goal]), given)
         if self.divisors.zero:
@@ -51,13 +54,18 @@ class _Investigation:
         known = [*given, *self.divisors.claims]
         success: Verdict = "conditional" if self.divisors.conditions else "proved"
         if self.search.is_identity(self.goal, known):
+            if not prove:
+                return Finding("unknown")
             return self.proved(success, self.goal, Absurd(fact(self.goal.negation())))
         if refuted := self.refuted():
             return refuted
-        if proof := self.search.prove(self.goal, known):
+        if prove and (proof := self.search.prove(self.goal, known)):
             return self.proved(success, self.goal, proof)
         reason = "neither a proof nor a counterexample was found"
-        return Finding("unknown", reason=reason + "; functions are opaque" * self.opaque)
+        conditions = tuple(claim.lhs for claim in self.divisors.conditions)
+        return Finding(
+            "unknown", None, conditions, reason=reason + "; functions are opaque" * self.opaque
+        )
 
     def proved(self, verdict: Verdict, goal: Claim, proof: Proof) -> Finding:
         hyps = (*self.hyps, *self.divisors.conditions)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from time import monotonic
 
 from resimind_lean.certify.algebra import Ring
 from resimind_lean.certify.certificate import Absurd, Proof, add, fact, negate
@@ -14,7 +15,8 @@ from resimind_lean.terms.term import Claim, sides
 class Search:
     """The searches for one statement, which share a ring."""
 
-    def __init__(self, claims: Sequence[Claim]) -> None:
+    def __init__(self, claims: Sequence[Claim], seconds: float) -> None:
+        self.deadline = monotonic() + seconds
         self._claims = claims
         self.probe = Probe()
 

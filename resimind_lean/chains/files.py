@@ -140,3 +140,12 @@ def _json_document(text: str, source: str) -> Iterator[Row]:
         return
     for number, item in enumerate(value if isinstance(value, list) else [value], 1):
         yield _json_row(item, source, number)
+
+
+def read_source(path: Path) -> str:
+    """A whole file of Lean."""
+    with open_text(path) as file:
+        source = file.read()
+    if "\ufffd" in source or "\0" in source:
+        raise InputError(f"{path} is not UTF-8; save it as UTF-8")
+    return source

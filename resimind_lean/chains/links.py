@@ -7,12 +7,14 @@ from resimind_lean.certify.algebra import GaveUp
 from resimind_lean.certify.counterexample import value_at
 from resimind_lean.certify.finding import Finding, investigate
 from resimind_lean.chains.repair import Mismatch
-from resimind_lean.chains.results import LinkResult, Residual
+from resimind_lean.chains.results import LinkResult
+from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.messages import Certify
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.lean.worker import NoAnswer
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.term import Claim
+from resimind_lean.terms.term import Claim, nonzero
 
 _LONGEST_REPAIR = 200_000  # tokens
 
@@ -23,6 +25,7 @@ class PendingLink:
     ) -> None:
         self._finding = finding
         self._verdict = Submission(pool, finding.request) if finding.request else None
+        self._claims = (claim, *hyps, *map(nonzero, finding.conditions))
         self._statement = PLAIN.claim(claim)
         self._repair: tuple[str, Submission] | None = None
         self._mismatch: Mismatch | None = None
@@ -48,12 +51,19 @@ class PendingLink:
     def done(self) -> bool:
         return all(s.done() for s in (self._verdict, self._repair and self._repair[1]) if s)
 
-    def result(self) -> tuple[LinkResult, tuple[Theorem, ...]]:
+    def result(self) -> tuple[LinkResult, tuple[Theorem[Certify], ...]]:
         finding = self._finding
         outcome = self._verdict.outcome() if self._verdict else NoAnswer(finding.reason)
+        conditions = tuple(map(PLAIN.term, finding.conditions))
         if not isinstance(outcome, Theorem):
-            residual = self._residual(outcome.reason)
-            return LinkResult(statement=self._statement, status="unknown", residual=residual), ()
+            undecided = LinkResult(
+                statement=self._statement,
+                status="unknown",
+                conditions=conditions,
+                residual=self._residual(outcome.reason),
+                claims=self._claims,
+            )
+            return undecided, ()
         repaired = self._repair[1].outcome() if self._repair else None
         theorems = (outcome, repaired) if isinstance(repaired, Theorem) else (outcome,)
         point = finding.point
@@ -62,13 +72,14 @@ class PendingLink:
             status=finding.verdict,
             counterexample=None if point is None else {x: str(value) for x, value in point.items()},
             values=self._values,
-            conditions=tuple(map(PLAIN.term, finding.conditions)),
+            conditions=conditions,
+            claims=self._claims,
             repair=self._repair[0] if self._repair and len(theorems) == 2 else None,
             residual=self._explanation(outcome),
         )
         return result, theorems
 
-    def _explanation(self, theorem: Theorem) -> Residual | None:
+    def _explanation(self, theorem: Theorem[Certify]) -> Residual | None:
         match self._finding.verdict:
             case "refuted":
                 return self._residual(
@@ -80,4 +91,4 @@ class PendingLink:
 
     def _residual(self, reason: str) -> Residual:
         difference = PLAIN.term(self._mismatch.difference) if self._mismatch else None
-        return Residual(goal=self._statement, reason=reason, difference=difference)
+        return Residual(goals=(self._statement,), reason=reason, difference=difference)

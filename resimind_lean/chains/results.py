@@ -5,19 +5,11 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from resimind_lean.lean.goals import Residual
 from resimind_lean.lean.messages import Record
 
 Status = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown", "invalid"]
 FAILURES = ("refuted", "undefined", "vacuous")
-
-
-class Residual(Record):
-    """What is left unproved, and why."""
-
-    goal: str
-    reason: str
-    difference: str | None = None
-    """The left side less the right."""
 
 
 class LinkResult(Record):
@@ -30,6 +22,8 @@ class LinkResult(Record):
     repair: str | None = None
     """A right side for which the kernel accepted the link."""
     residual: Residual | None = None
+    claims: Any = Field(default=None, exclude=True, repr=False)
+    """The link itself, then its hypotheses and conditions, as `Claim`s."""
 
 
 class ChainResult(Record):

@@ -2,7 +2,6 @@
 
 import hashlib
 import shutil
-import subprocess
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -77,15 +76,7 @@ class Build:
             dirs_exist_ok=True,
         )
         shutil.copyfile(lake_root() / "lakefile.lean", self.folder / "lakefile.lean")
-        done = subprocess.run(
-            [self.toolchain.lake, "build"],
-            cwd=self.folder,
-            env=self.toolchain.environment(),
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
+        done = self.toolchain.run_lake(self.folder, "build")
         if done.returncode:
             raise SetupError(f"the worker did not build:\n{(done.stdout + done.stderr)[-4000:]}")
         (self.folder / "built").touch()

@@ -3,10 +3,13 @@
 `ResiMind/Tactic/Decode.lean` is the other end of the certificates.
 """
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, SkipValidation
+from pydantic_core import to_json
 
+from resimind_lean.lean.worker import NoAnswer, timed_out
 from resimind_lean.terms.term import Claim, Term
 
 
@@ -16,8 +19,11 @@ class Record(BaseModel):
 
 
 class Request(Record):
-    def encode(self) -> bytes:
-        return self.__pydantic_serializer__.to_json(self, exclude_none=True)
+    def encode(self, timeout: float, free: Sequence[str] = ()) -> bytes:
+        """Any request has a time limit, and may carry the keys of states that are to be freed."""
+        own = self.__pydantic_serializer__.to_json(self, exclude_none=True)
+        freed = to_json(free) if free else b"[]"
+        return b'%s,"milliseconds":%d,"free":%s}' % (own[:-1], min(timeout, 1e9) * 1000, freed)
 
 
 class Certify(Request):
@@ -31,7 +37,104 @@ class Certify(Request):
     point: SkipValidation[dict[str, Term] | None] = None
 
 
-class Certified(Record):
-    accepted: bool = False
+class Commands(Request):
+    op: Literal["commands"] = "commands"
+    key: str
+    source: str
+    parent: str | None = None
+    trees: bool = False
+    root_goals: bool = False
+    steps: bool = False
+    audit: bool = False
+
+
+class Tactics(Request):
+    op: Literal["tactics"] = "tactics"
+    parent: str
+    tactics: tuple[tuple[str, str], ...]
+    """Each is the key for its result, and its text."""
+    threads: int = 1
+    allow_code: bool = False
+    recover: bool = False
+
+
+class Describe(Request):
+    op: Literal["goals"] = "goals"
+    parent: str
+
+
+class Reply(Record):
     error: str | None = None
+    timed_out: bool = False
+    missing: bool = False
+
+    def failure(self, timeout: float) -> NoAnswer | None:
+        if self.timed_out:
+            return timed_out(timeout)
+        return NoAnswer(self.error) if self.error else None
+
+
+class Certified(Reply):
+    accepted: bool = False
     kernel_nanos: int = 0
+
+
+class Position(Record):
+    """Lines count from 1, and columns from 0 in code points, as in Lean."""
+
+    line: int
+    column: int
+
+
+class Message(Record):
+    severity: Literal["info", "warning", "error"]
+    start: Position
+    end: Position | None = None
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.start.line}:{self.start.column}: {self.severity}: {self.text}"
+
+
+class Site(Record):
+    """A place with a proof state: a sorry, the start of a proof, or a step of one."""
+
+    kind: Literal["tactic", "term", "root", "step"]
+    start: Position
+    end: Position
+    goals: tuple[str, ...]
+    shape: int
+    tactic: str | None = None
+    constants: tuple[str, ...] = ()
+
+
+class Declared(Record):
+    name: str
+    start: Position
+    end: Position
+    is_proof: bool
+    forbidden: tuple[str, ...]
+    """The axioms outside the allow-list that it rests on."""
+
+
+class Elaborated(Reply):
+    import_error: str | None = None
+    messages: tuple[Message, ...] = ()
+    sites: tuple[Site, ...] = ()
+    declared: tuple[Declared, ...] = ()
+
+
+class Stepped(Reply):
+    status: str = "failed"
+    detail: str = ""
+    messages: tuple[Message, ...] = ()
+    traces: tuple[str, ...] = ()
+    goals: tuple[str, ...] | None = None
+    """None if no state came of it."""
+    shape: int = 0
+    sites: tuple[Site, ...] = ()
+    nanos: int = 0
+
+
+class Steps(Reply):
+    steps: tuple[Stepped, ...] = ()

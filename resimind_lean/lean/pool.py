@@ -39,7 +39,11 @@ class Settings:
 
 
 class Pool:
-    def __init__(self, settings: Settings) -> None:
+    """Workers for certificates, or `interactive` ones, which elaborate source and keep states."""
+
+    def __init__(self, settings: Settings, *, interactive: bool = False) -> None:
+        self._interactive = interactive
+        self._launch: Launch | None = None
         self.settings = settings
         self.workers: list[Worker] = []
         self._owner = os.getpid()
@@ -54,6 +58,12 @@ class Pool:
                 self._build = Build.of(toolchain).ensure()
             return self._build
 
+    def version(self) -> str | None:
+        try:
+            return None if self._unusable and not self._build else self.build().toolchain.version
+        except SetupError:
+            return None
+
     def choose(self) -> Worker | NoAnswer:
         """The least busy worker. Calling this early lets Lean start while Python loads."""
         if os.getpid() != self._owner:
@@ -62,14 +72,23 @@ class Pool:
             if self._unusable:
                 return self._unusable
             best = min(self.workers, key=lambda worker: worker.load, default=None)
-            if best and (best.load < _BACKLOG or len(self.workers) >= self.settings.jobs):
+            backlog = 1 if self._interactive else _BACKLOG
+            if best and (best.load < backlog or len(self.workers) >= self.settings.jobs):
                 return best
             try:
-                self.workers.append(Worker(Launch.of(self.build()), self.settings.memory))
+                self.workers.append(self._start())
             except SetupError as error:
                 self._unusable = NoAnswer(str(error))
                 return self._unusable
             return self.workers[-1]
+
+    def _start(self) -> Worker:
+        project = self.settings.project if self._interactive else None
+        self._launch = self._launch or Launch.of(self.build(), project)
+        worker = Worker(self._launch, self.settings.memory)
+        if not self._interactive:
+            worker.submit(b'{"op":"prepare"}', self.settings.timeout)
+        return worker
 
     def submit(self, line: bytes) -> Future[Reply]:
         worker = self.choose()

@@ -11,6 +11,7 @@ import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 from resimind_lean.errors import SetupError
 from resimind_lean.lean.build import Build
@@ -30,13 +31,23 @@ class Launch:
     environment: dict[str, str]
 
     @classmethod
-    def of(cls, build: Build) -> "Launch":
+    def of(cls, build: Build, project: Path | None) -> "Launch":
+        search_path = [*map(str, build.search_path), *_project_path(build, project)]
         environment = build.toolchain.environment() | {
-            "LEAN_PATH": os.pathsep.join(map(str, build.search_path)),
+            "LEAN_PATH": os.pathsep.join(search_path),
             "GLIBC_TUNABLES": _MALLOC,
             "LEAN_STACK_SIZE_KB": str(_STACK_KILOBYTES),
         }
         return cls((str(build.executable),), environment)
+
+
+def _project_path(build: Build, project: Path | None) -> list[str]:
+    if not project:
+        return []
+    done = build.toolchain.run_lake(project, "env", "printenv", "LEAN_PATH")
+    if done.returncode:
+        raise SetupError(f"Lake cannot load {project}:\n{(done.stdout + done.stderr)[-2000:]}")
+    return [str(project / entry) for entry in done.stdout.strip().split(os.pathsep)]
 
 
 class Process:

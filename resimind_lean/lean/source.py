@@ -12,7 +12,8 @@ from resimind_lean.lean.theorem import Theorem
 from resimind_lean.terms.lean_source import binders, notation, proposition, spelling
 from resimind_lean.terms.term import arity, call
 
-PREAMBLE = """import ResiMind.Tactic
+IMPORT = "import ResiMind.Tactic"
+PREAMBLE = f"""{IMPORT}
 
 set_option maxRecDepth 1000000
 set_option maxHeartbeats 0
@@ -33,14 +34,19 @@ def proof_source(request: Certify) -> str:
         values = [f"({notation({}).term(request.point[name])})" for name in names.values()]
         arguments = ["claimed", *values, *["(by decide +kernel)"] * len(request.hyps)]
         return f"fun claimed => absurd ({' '.join(arguments)}) (by decide +kernel)"
-    if request.proof is None:
-        return "by resimind"
     tokens = {
         token: call(spelling(name), arity(token)) if arity(token) else f"${spelling(name)}"
         for token, name in names.items()
     }
+    return f"by {tactic_source(request, tokens)}"
+
+
+def tactic_source(request: Certify, tokens: dict[str, str]) -> str:
+    """`tokens` respells the request's names as the goal in Lean has them."""
+    if request.proof is None:
+        return "resimind"
     certificate = _respelled({"proof": request.proof, "congruences": request.congruences}, tokens)
-    return f'by resimind r#"{json.dumps(certificate, separators=(",", ":"), ensure_ascii=False)}"#'
+    return f'resimind r##"{json.dumps(certificate, separators=(",", ":"), ensure_ascii=False)}"##'
 
 
 def _respelled(value: Any, tokens: dict[str, str]) -> Any:
@@ -77,7 +83,7 @@ class LakeProject:
             f'[[lean_lib]]\nname = "ResiMind"\n\n[[lean_lib]]\nname = "{library}"\n'
         )
 
-    def add(self, name: str, about: str, theorem: Theorem) -> None:
+    def add(self, name: str, about: str, theorem: Theorem[Certify]) -> None:
         request = theorem.request
         self._declarations.append(
             f"\n-- {json.dumps(about)[1:-1]}\n"

@@ -35,6 +35,18 @@ class Toolchain:
     def lake(self) -> Path:
         return self.prefix / "bin" / "lake"
 
+    def run_lake(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            [self.lake, *arguments],
+            cwd=folder,
+            env=self.environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            check=False,
+        )
+
     def environment(self) -> dict[str, str]:
         """The process environment, with this toolchain first and no other one's settings."""
         inherited = {

@@ -1,7 +1,8 @@
 """A supervised worker: pipelined requests, limits for each, and replacement after a crash.
 
 Replies come in the order of the requests, so the oldest unanswered request is the one that Lean is
-working on. It alone is timed, and it alone is blamed for a crash; the rest are sent again.
+working on. It alone is timed, and it alone is blamed for a crash; the rest are sent again. The
+worker ends an overdue request by itself, and is killed only if that fails.
 """
 
 import threading
@@ -15,7 +16,7 @@ from resimind_lean.lean.process import Launch, Process
 
 _POLL_SECONDS = 0.05
 _GRACE_SECONDS = 1.0
-_START_SECONDS = 120.0
+_LOADING_SECONDS = 600.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,10 @@ class NoAnswer:
 
 
 Reply = bytes | NoAnswer
+
+
+def timed_out(seconds: float) -> NoAnswer:
+    return NoAnswer(f"Lean timed out after {seconds:g} s (--timeout raises the limit)")
 
 
 @dataclass
@@ -76,54 +81,40 @@ class Worker:
     def _start(self) -> None:
         self._process = Process(self._launch)
         self._ready = False
-        self._answered = 0
+        self._loading = True
         self._last_heard = monotonic()
 
     def _supervise(self) -> None:
-        wait = _POLL_SECONDS
         while True:
-            lines = self._process.receive(wait)
-            if lines is None:
-                if not self._replace():
-                    return
-                continue
-            for line in lines:
+            lines = self._process.receive(_POLL_SECONDS)
+            if lines is None and not self._replace():
+                return
+            for line in lines or ():
                 self._deliver(line)
-            wait = self._enforce_limits()
+            self._enforce_limits()
 
     def _deliver(self, line: bytes) -> None:
         self._last_heard = monotonic()
-        if not self._ready:
-            self._ready = True
+        if line in (b"ready", b"loading", b"loaded"):
+            self._ready, self._loading = True, line == b"loading"
         elif self._waiting:
             request = self._waiting.popleft()
-            self._answered += 1
             request.reply.set_result(request.stopped or line)
 
-    def _enforce_limits(self) -> float:
-        """Returns how long to wait before looking again."""
-        if not self._ready and monotonic() - self._last_heard > _START_SECONDS:
-            self._process.kill()
-        if not self._ready or not self._waiting:
-            return _POLL_SECONDS
+    def _enforce_limits(self) -> None:
+        if not self._waiting:
+            return
         request = self._waiting[0]
         elapsed = monotonic() - max(request.sent, self._last_heard)
-        if elapsed > _POLL_SECONDS and self._process.megabytes() > self._megabytes:
+        allowed = _LOADING_SECONDS if self._loading else request.timeout
+        if elapsed > allowed + _GRACE_SECONDS:
+            request.stopped = timed_out(allowed)
+        elif elapsed > _POLL_SECONDS and self._process.megabytes() > self._megabytes:
             request.stopped = NoAnswer(
                 f"Lean went over the memory limit of {self._megabytes} MB (--memory raises it)"
             )
+        if request.stopped:
             self._process.kill()
-        elif elapsed > request.timeout + _GRACE_SECONDS:
-            self._process.kill()
-        elif elapsed >= request.timeout and not request.stopped:
-            request.stopped = NoAnswer(
-                f"Lean timed out after {request.timeout:g} s (--timeout raises the limit)"
-            )
-            # A sender that is stuck on a full pipe holds the lock; then the kill above follows.
-            if self._lock.acquire(timeout=_GRACE_SECONDS):
-                self._process.send(b"cancel %d" % self._answered)
-                self._lock.release()
-        return _POLL_SECONDS if request.stopped else min(_POLL_SECONDS, request.timeout - elapsed)
 
     def _replace(self) -> bool:
         """Deals with the end of the process. False if there is to be no other."""

@@ -8,7 +8,12 @@ from resimind_lean.terms.term import Claim, arity, function_of, sides
 
 # Any longer word might be a keyword, in Lean or in something that the reader imports.
 _SAFE = re.compile(r"[A-Za-zα-κμ-ω](?:_?[0-9]+)?'*")
-_TYPES = ("Rat", "Nat")
+ANY_FIELD = "𝕜"
+_ORDERED_FIELD = (
+    "{𝕜 : Type} [Lean.Grind.Field 𝕜] [LE 𝕜] [LT 𝕜] [Std.LawfulOrderLT 𝕜] [Std.IsLinearOrder 𝕜] "
+    "[Lean.Grind.OrderedRing 𝕜]"
+)
+_TYPES = ("Rat", "Nat", ANY_FIELD)
 
 
 def spelling(name: str) -> str:
@@ -37,13 +42,13 @@ def binders(claims: Sequence[Claim]) -> dict[str, str]:
     return names
 
 
-def notation(names: dict[str, str]) -> Notation:
+def notation(names: dict[str, str], over: str = "Rat") -> Notation:
     def call(function: str, arguments: list[str]) -> str:
         head = identifier(names[f"@{len(arguments)}:{function}"])
         return f"({' '.join([head, *(f'({a})' for a in arguments)])})" if arguments else head
 
     return Notation(
-        number="({} : Rat)".format,
+        number=f"({{}} : {over})".format,
         name=identifier,
         exponent=" ^ ({} : Nat)".format,
         call=call,
@@ -52,13 +57,14 @@ def notation(names: dict[str, str]) -> Notation:
     )
 
 
-def proposition(goal: Claim, hyps: Sequence[Claim]) -> str:
+def proposition(goal: Claim, hyps: Sequence[Claim], over: str = "Rat") -> str:
     names = binders([goal, *hyps])
     unknowns = [identifier(name) for token, name in names.items() if token[0] == "$"]
     groups = [
-        f"({identifier(name)} : {'Rat → ' * arity(token)}Rat)"
+        f"({identifier(name)} : {f'{over} → ' * arity(token)}{over})"
         for token, name in names.items()
         if token[0] == "@"
-    ] + [f"({' '.join(unknowns)} : Rat)"] * bool(unknowns)
-    body = " → ".join(map(notation(names).claim, [*hyps, goal]))
+    ] + [f"({' '.join(unknowns)} : {over})"] * bool(unknowns)
+    groups = [_ORDERED_FIELD] * (over == ANY_FIELD) + groups
+    body = " → ".join(map(notation(names, over).claim, [*hyps, goal]))
     return f"∀ {' '.join(groups)}, {body}" if groups else body

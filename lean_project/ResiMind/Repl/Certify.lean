@@ -27,7 +27,9 @@ def certify (checkers : Kernel.Environment) (request : Json) (cancel : IO.Cancel
   let start ← IO.monoNanosNow
   let result ← addToKernel checkers (.thmDecl { name := `claim, levelParams := [], type, value }) cancel
   let nanos := (← IO.monoNanosNow) - start
-  discard (IO.ofExcept result)
-  return json% { accepted: true, kernel_nanos: $nanos }
+  match result with
+  | .ok _ => return json% { accepted: true, kernel_nanos: $nanos }
+  | .error .deepRecursion => throw (.userError "the kernel ran out of stack")
+  | .error _ => throw (.userError "the kernel refused the proof")
 
 end ResiMind.Repl

@@ -1,22 +1,62 @@
 import Lean
-/-! # Asking the kernel -/
+/-! # Asking the kernel, and auditing what a proof rests on -/
 namespace ResiMind.Repl
 open Lean
 
 /-- The driver limits time and memory, so the kernel's own counters are off. -/
 private def kernelOptions : Options := maxRecDepth.set (maxHeartbeats.set {} 0) 100000000
 
-def describeRefusal : Kernel.Exception → String
-  | .interrupted => "interrupted"
-  | .deepRecursion => "the kernel ran out of stack"
-  | .excessiveMemory => "the kernel ran out of memory"
-  | .other message => s!"the kernel refused the proof: {message}"
-  | _ => "the kernel refused the proof"
-
 def addToKernel (env : Kernel.Environment) (declaration : Declaration) (cancel : IO.CancelToken) :
-    IO (Except String Kernel.Environment) :=
-  IO.lazyPure fun _ => (env.addDecl kernelOptions declaration cancel).mapError describeRefusal
+    IO (Except Kernel.Exception Kernel.Environment) :=
+  IO.lazyPure fun _ => env.addDecl kernelOptions declaration cancel
 
 def allowedAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
+
+/-- The constants that a declaration mentions. An inductive type mentions its constructors. -/
+def mentions (info : ConstantInfo) : Array Name :=
+  info.type.getUsedConstants ++ match info with
+    | .defnInfo { value, .. } | .thmInfo { value, .. } | .opaqueInfo { value, .. } =>
+      value.getUsedConstants
+    | .inductInfo { ctors, .. } => ctors.toArray
+    | _ => #[]
+
+/-- Everything that `roots` reach, without entering what `stop` names. -/
+def reach (env : Kernel.Environment) (roots : Array Name) (stop : Name → Bool) :
+    Std.HashMap Name ConstantInfo := Id.run do
+  let mut found := {}
+  let mut waiting := roots
+  repeat
+    let some name := waiting.back? | break
+    waiting := waiting.pop
+    unless found.contains name || stop name do
+      if let some info := env.find? name then
+        found := found.insert name info
+        waiting := waiting ++ mentions info
+  return found
+
+/-- One set of imports, and those of its constants that are known to rest on allowed axioms. -/
+structure Imports where
+  env : Environment
+  clean : IO.Ref (Std.HashSet Name)
+
+/-- The axioms outside the allow-list that `roots` rest on, found by walking types and bodies. -/
+def Imports.forbiddenAxioms (imports : Imports) (env : Kernel.Environment) (roots : Array Name) :
+    BaseIO (Array Name) := do
+  let found := reach env roots (← imports.clean.get).contains
+  let forbidden := found.fold (init := #[]) fun forbidden name info =>
+    if info matches .axiomInfo _ && !allowedAxioms.contains name then forbidden.push name else forbidden
+  let imported := found.keysArray.filter imports.env.toKernelEnv.constants.contains
+  if forbidden.isEmpty && !imported.isEmpty then imports.clean.modify (·.insertMany imported)
+  return forbidden.qsort Name.lt
+
+/-- Checks, on top of `base`, the declarations that untrusted code added. -/
+def replayUntrusted (base : Environment) (added : Std.HashMap Name ConstantInfo) :
+    IO Kernel.Environment := do
+  for (name, info) in added do
+    if info.isUnsafe || info.isPartial then throw (.userError s!"{name} is unsafe or partial")
+    unless info matches .thmInfo _ | .defnInfo _ | .axiomInfo _ do
+      throw (.userError s!"{name} is an inductive type or an opaque constant, which a proof may not add")
+  if added.isEmpty then return base.toKernelEnv
+  return (← base.replay added).toKernelEnv
 
 end ResiMind.Repl

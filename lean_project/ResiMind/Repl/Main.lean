@@ -1,5 +1,5 @@
-import ResiMind.Repl.Certify
-import ResiMind.Repl.Channel
+import ResiMind.Repl.Requests
+import ResiMind.Tactic
 /-! # The worker: one reply for each request, in order -/
 open Lean ResiMind.Repl
 
@@ -8,14 +8,12 @@ def main (arguments : List String) : IO UInt32 := do
     | IO.eprintln "This program is started by resimind-lean."; return 2
   let channel ← Channel.open requestPath replyPath
   searchPathRef.set (← addSearchPathFromEnv [])
-  let checkers ← loadCheckers
-  channel.send (json% { ready: $versionString })
+  let worker : Worker :=
+    { channel, timer := ← Timer.start, headers := ← Headers.new, checkers := ← IO.mkRef none
+      kept := ← IO.mkRef {} }
+  channel.send "ready"
   repeat
-    let (line, cancel) ← channel.receive
-    let answer : IO Json := do
-      let request ← IO.ofExcept (Json.parse line)
-      match request.getObjValD "op" with
-      | "certify" => certify checkers request cancel
-      | other => throw (.userError s!"unknown request {other}")
-    channel.send (← answer.tryCatch fun error => pure (json% { error: $(toString error) }))
+    let line ← channel.receive
+    let answer := IO.ofExcept (Json.parse line) >>= worker.answer
+    channel.send (← answer.tryCatch fun error => pure (json% { error: $(toString error) })).compress
   return 0

@@ -81,8 +81,8 @@ def Method.plan (t : Term) : Except String Method := do
   let base := 2 ^ digitBits
   let digits := Float.pow (degree + 1).toFloat count.toFloat
   let words := digits * digitBits.toFloat / 64
-  let denseCost := nodes * (20 + 0.0006 * Float.pow words 1.4)
-  let sparseCost := nodes * 80 + merges * 10
+  let denseCost := nodes * (20 + 0.0002 * Float.pow words 1.4)
+  let sparseCost := nodes * 80 + merges * 25
   if denseCost < sparseCost && nodes * words * 8 < denseMemoryLimit && digits < 1e7 then
     return .dense { count, radix := degree + 1, base, weight := base }
   -- The estimate ignores cancellation, so it is given some slack.

@@ -9,10 +9,14 @@ import typer
 
 from resimind_lean import __version__
 from resimind_lean.errors import InputError, ResiMindError
-from resimind_lean.frontends.cli import check, setup
+from resimind_lean.frontends.cli import check, interactive, prove, setup
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(check.check)
+app.command()(prove.prove)
+app.command()(interactive.shell)
+app.command()(interactive.repl)
+app.command()(interactive.demo)
 app.command()(setup.setup)
 app.command()(setup.doctor)
 

@@ -45,6 +45,7 @@ def check(
     with Session(
         jobs=jobs, timeout=timeout, memory=memory, project=project, download=download
     ) as lean:
+        lean.start()
         from resimind_lean.chains.results import exit_status
         from resimind_lean.frontends.terminal import Report
 

@@ -1,0 +1,75 @@
+import ResiMind.Repl.Kernel
+/-! # Elaborating commands, one after another, so that each can be interrupted -/
+namespace ResiMind.Repl
+open Lean Elab
+
+/-- The state between commands. -/
+structure Scene where
+  imports : Imports
+  state : Command.State
+
+/-- One command's info trees, and the environment as it stood before the command. -/
+structure Elaborated where
+  before : Environment
+  trees : List InfoTree
+
+def messageJson (message : Message) : IO Json := do
+  let severity := match message.severity with
+    | .information => "info" | .warning => "warning" | .error => "error"
+  let text := (← message.data.toString).trimAscii.toString
+  return json% { severity: $severity, start: $(message.pos), "end": $(message.endPos), text: $text }
+
+/-- Runs `action`, turning what it prints into a message. -/
+def capturing {α : Type} (position : Position) (action : BaseIO α) : BaseIO (α × List Message) := do
+  let (output, result) ← IO.FS.withIsolatedStreams action
+  let printed : Message := { fileName := "", pos := position, severity := .information, data := output }
+  return (result, if output.isEmpty then [] else [printed])
+
+def lateMessages (tasks : Array (Language.SnapshotTask Language.SnapshotTree)) : List Message :=
+  tasks.toList.flatMap (·.get.getAll.toList.flatMap (·.diagnostics.msgLog.toList))
+
+/-- An `example` leaves nothing behind to audit, so it is given a name. -/
+private def nameExample (command : Syntax) (line : Nat) : Syntax := Id.run <| command.replaceM fun stx =>
+  if !stx.isOfKind ``Parser.Command.example then none else
+  let name := mkIdentFrom stx[0] (.mkSimple s!"example at line {line}") (canonical := true)
+  some <| mkNode ``Parser.Command.definition
+    #[mkAtomFrom stx[0] "def", mkNode ``Parser.Command.declId #[name, mkNullNode], stx[1], stx[2], mkNullNode]
+
+structure CommandOptions where
+  /-- Info trees are needed to find sorries and tactics, and by some linters. -/
+  trees : Bool
+  nameExamples : Bool := false
+  stopAtError : Bool := false
+
+def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (initial : Command.State)
+    (options : CommandOptions) (cancel : IO.CancelToken) :
+    IO (Command.State × Array Message × Array Elaborated) := do
+  let mut parser := start
+  let mut state := initial
+  let mut messages := #[]
+  let mut elaborated := #[]
+  repeat
+    let scope := state.scopes.head!
+    let cmdPos := parser.pos
+    let (command, next, parseErrors) := Parser.parseCommand input
+      { env := state.env, options := scope.opts, currNamespace := scope.currNamespace,
+        openDecls := scope.openDecls } parser {}
+    parser := next
+    let position := input.fileMap.toPosition cmdPos
+    let reference ← IO.mkRef { state with
+      messages := {}, traceState := {}, snapshotTasks := #[], infoState := { enabled := options.trees } }
+    let context : Command.Context :=
+      { fileName := input.fileName, fileMap := input.fileMap, cmdPos, snap? := none, cancelTk? := cancel }
+    let named := if options.nameExamples then nameExample command position.line else command
+    let (_, printed) ← capturing position
+      (withLogging (Command.elabCommandTopLevel named) context reference).toBaseIO
+    let before := state.env
+    state ← reference.get
+    let logged := parseErrors.toList ++ state.messages.toList ++ printed ++ lateMessages state.snapshotTasks
+    messages := messages ++ logged.filter (!·.isSilent)
+    elaborated := elaborated.push ⟨before, state.infoState.substituteLazy.get.trees.toList⟩
+    if Parser.isTerminalCommand command || (← cancel.isSet) then break
+    if options.stopAtError && logged.any (·.severity == .error) then break
+  return ({ state with messages := {}, infoState := {}, snapshotTasks := #[] }, messages, elaborated)
+
+end ResiMind.Repl

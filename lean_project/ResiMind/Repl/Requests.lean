@@ -1,0 +1,125 @@
+import ResiMind.Repl.Audit
+import ResiMind.Repl.Certify
+import ResiMind.Repl.Channel
+import ResiMind.Repl.Deadline
+import ResiMind.Repl.Goals
+import ResiMind.Repl.Headers
+import ResiMind.Repl.Tactics
+/-!
+# Answering requests
+
+The driver chooses a `key` for each thing that a request is to keep, and says when to `free` it.
+The states at a request's sites get that key with their number appended. A request that names a key
+which is not here is answered `missing`, and the driver replays what led to it.
+-/
+namespace ResiMind.Repl
+open Lean Elab
+
+inductive Kept where
+  | scene (scene : Scene)
+  | state (state : ProofState)
+
+structure Worker where
+  channel : Channel
+  timer : Timer
+  headers : Headers
+  checkers : IO.Ref (Option Kernel.Environment)
+  kept : IO.Ref (Std.HashMap String Kept)
+
+private def field (request : Json) (α : Type) [FromJson α] (name : String) : IO α :=
+  IO.ofExcept (request.getObjValAs? α name)
+
+private def flag (request : Json) (name : String) : Bool := request.getObjValD name == true
+
+namespace Worker
+variable (worker : Worker) (request : Json)
+
+private def keep (key : String) (kept : Kept) : IO Unit := worker.kept.modify (·.insert key kept)
+
+private def keepSites (key : String) (sites : List Site) : IO Json :=
+  toJson <$> sites.zipIdx.mapM fun (site, number) => do
+    let (state, summary) ← (← site.state.withoutItself site.declaration).summary
+    worker.keep s!"{key}.{number}" (.state state)
+    return Json.mkObj (site.fields ++ summary)
+
+private def limit (work : IO.CancelToken → IO Json) : IO Json := do
+  worker.timer.limit (← field request Nat "milliseconds") work
+
+private def loadedCheckers : IO Kernel.Environment := do
+  if let some checkers ← worker.checkers.get then return checkers
+  let checkers ← worker.channel.whileLoading loadCheckers
+  worker.checkers.set checkers
+  return checkers
+
+private def commands (parent : Option Scene) : IO Json := do
+  let key ← field request String "key"
+  let input := Parser.mkInputContext (← field request String "source") "<input>"
+  let (scene, start, early) ← match parent with
+    | some scene => pure (scene, {}, {})
+    | none => do
+      let (header, start, messages) ← Parser.parseHeader input
+      match ← (worker.headers.get header worker.channel.whileLoading).toBaseIO with
+      | .ok imports => pure ({ imports, state := Command.mkState imports.env }, start, messages)
+      | .error error => return json% { import_error: $(toString error) }
+  worker.limit request fun cancel => do
+    let options :=
+      { trees := flag request "trees", nameExamples := flag request "audit", stopAtError := flag request "stop" }
+    let (state, messages, elaborated) ← elaborate input start scene.state options cancel
+    let sites (find : Assign → InfoTree → IO (List Site)) := elaborated.toList.flatMapM fun command =>
+      command.trees.flatMapM (find (.fresh scene.imports command.before))
+    let mut found ← sites sorries
+    if flag request "root_goals" then found := found ++ (← sites (pure <| rootGoals · ·))
+    if flag request "steps" then found := found ++ (← sites tactics)
+    let after := { scene with state }
+    let declared ← if flag request "audit" then audit after scene.state.env else pure (.arr #[])
+    if ← cancel.isSet then return .null
+    worker.keep key (.scene after)
+    return json% {
+      messages: $(← (early.toArray ++ messages).mapM messageJson),
+      sites: $(← worker.keepSites key found), declared: $declared }
+
+/-- Each tactic has its own time limit, and they run side by side on `threads` threads. -/
+private def steps (state : ProofState) : IO Json := do
+  let texts ← field request (Array (String × String)) "tactics"
+  let options := { allowCode := flag request "allow_code", recover := flag request "recover" }
+  let results ← IO.mkRef (Array.replicate texts.size Json.null)
+  let next ← IO.mkRef 0
+  let work : IO Unit := do
+    repeat
+      let index ← next.modifyGet fun index => (index, index + 1)
+      let some (key, text) := texts[index]? | break
+      let start ← IO.monoNanosNow
+      let result ← worker.limit request fun cancel => do
+        let stepped ← runTactic state text options cancel
+        if ← cancel.isSet then return .null
+        stepped.state.forM (worker.keep key <| .state ·)
+        return .mkObj (("sites", ← worker.keepSites key stepped.sorries) :: stepped.fields)
+      let result := result.setObjVal! "nanos" (toJson ((← IO.monoNanosNow) - start))
+      results.modify (·.set! index result)
+  let helpers ← (List.range (min texts.size (← field request Nat "threads") - 1)).mapM fun _ =>
+    IO.asTask work
+  work
+  for helper in helpers do IO.ofExcept (← IO.wait helper)
+  return json% { steps: $(← results.get) }
+
+def answer : IO Json := do
+  for key in Decode.items request "free" do
+    worker.kept.modify (·.erase (key.getStr?.toOption.getD ""))
+  let parent ← match request.getObjValAs? String "parent" with
+    | .error _ => pure none
+    | .ok key =>
+      let some found := (← worker.kept.get)[key]? | return json% { missing: true }
+      pure (some found)
+  match ← field request String "op", parent with
+  | "certify", _ => worker.limit request (certify (← worker.loadedCheckers) request)
+  | "prepare", _ => worker.loadedCheckers *> pure (json% {})
+  | "count", _ => return json% { kept: $((← worker.kept.get).size) }
+  | "commands", none => worker.commands request none
+  | "commands", some (.scene scene) => worker.commands request scene
+  | "tactics", some (.state state) => worker.steps request state
+  | "goals", some (.state state) =>
+    worker.limit request fun _ => return json% { goals: $(← state.inspect (state.goals.mapM describe)) }
+  | other, _ => throw (.userError s!"cannot answer the request `{other}`")
+
+end Worker
+end ResiMind.Repl

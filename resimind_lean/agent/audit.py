@@ -1,0 +1,39 @@
+"""The record of a search: what was proposed, how it was judged, and what it cost."""
+
+from resimind_lean.agent.protocols import Decision
+from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.messages import Record
+
+
+class Proposal(Record):
+    proposer: str
+    obligation: str
+    action: str | None
+    """None if the proposer failed to answer."""
+
+
+class Transition(Record):
+    """Digests of states. They are equal unless the attempt was accepted."""
+
+    before: str
+    after: str
+
+
+class Cost(Record):
+    seconds: float
+    model_calls: int = 0
+
+
+class Attempt(Record):
+    proposal: Proposal
+    verdict: Decision
+    state: Transition
+    residual: Residual | None
+    cost: Cost
+
+
+class Audit(Record):
+    lean_version: str | None
+    model: str | None
+    attempts: tuple[Attempt, ...]
+    cost: Cost

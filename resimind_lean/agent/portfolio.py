@@ -1,0 +1,88 @@
+"""Proposers that cost no model call."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from resimind_lean.agent.protocols import ProposerError, Task
+from resimind_lean.agent.tactics import TacticProof
+from resimind_lean.certify.finding import investigate
+from resimind_lean.errors import NoAnswerError
+from resimind_lean.lean.goals import Goal
+from resimind_lean.lean.source import tactic_source
+from resimind_lean.terms.term import function_of, sides
+
+_CLOSERS = ("rfl", "assumption", "omega", "decide")
+_RESHAPERS = ("intros", "constructor", "ext", "split", "ac_rfl", "contradiction")
+_INDUCTIVE = re.compile(r"Nat|ℕ|List\b[^→]*")
+_SPLITTABLE = re.compile(r"Bool|Option\b[^→]*|∃.*|[^→∀]*[∨∧].*", re.DOTALL)
+_DEEPEST = 12
+
+
+def _first_goal(proof: TacticProof, task: Task) -> Goal:
+    try:
+        return proof.at(task.state.facts).goals[0]
+    except NoAnswerError as error:
+        raise ProposerError(str(error)) from error
+
+
+@dataclass
+class Certificates:
+    """The searches behind `check`, offered as the `resimind` tactic."""
+
+    proof: TacticProof
+    name: str = "certificates"
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        algebra = None if task.round else _first_goal(self.proof, task).algebra
+        finding = algebra and investigate(algebra.goal, algebra.hyps, seconds=task.seconds / 2)
+        if not (algebra and finding and finding.request and finding.verdict == "proved"):
+            return []
+        # In the tactic, a subterm that is not arithmetic is one more unknown.
+        tokens = {token for side in sides([algebra.goal, *algebra.hyps]) for token in side}
+        opaque = {token: f"${function_of(token)}" for token in tokens if token.startswith("@0:")}
+        return [tactic_source(finding.request, opaque)]
+
+
+@dataclass
+class Portfolio:
+    """Lean's own automation, quickest first."""
+
+    proof: TacticProof
+    name: str = "portfolio"
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        if task.round == 0:
+            return _CLOSERS
+        goal = _first_goal(self.proof, task)
+        unfold = f" [{', '.join(goal.own_definitions)}]" if goal.own_definitions else ""
+        if task.round == 1:
+            return [f"simp_all{unfold}", f"grind{unfold}"]
+        if task.round == 2:
+            return (
+                [*_RESHAPERS, *self._case_splits(goal, task)]
+                if len(task.state.facts) < _DEEPEST
+                else []
+            )
+        return ["exact?"] if task.round == 3 else []
+
+    def _case_splits(self, goal: Goal, task: Task) -> list[str]:
+        named = [hypothesis for hypothesis in goal.hypotheses if "✝" not in hypothesis.name]
+        splits = [f"cases {h.name}" for h in named if _SPLITTABLE.fullmatch(h.type)]
+        if not any(fact.action.startswith("induction") for fact in task.state.facts):
+            splits += [f"induction {h.name}" for h in named if _INDUCTIVE.fullmatch(h.type)]
+        return splits
+
+
+@dataclass
+class Scripted:
+    """Plays back fixed proposals, one a round. For demonstrations and tests."""
+
+    actions: list[str]
+    name: str = "scripted"
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        return [self.actions.pop(0)] if self.actions else []

@@ -1,0 +1,75 @@
+"""Proving a Lean goal with tactics: the domain and its verifier."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from resimind_lean.agent.protocols import (
+    Candidate,
+    Decision,
+    Fact,
+    Obligation,
+    Remainder,
+    State,
+    Verdict,
+)
+from resimind_lean.lean.states import ProofState, Step
+
+_DECISIONS: dict[str, Decision] = {"proved": "accept", "open": "accept", "failed": "reject"}
+_SHARE_OF_TIME = 0.25  # No one tactic may use up what is left.
+_SUGGESTION = re.compile(r"Try this:\s*(?:\[apply\]\s*)?(.+)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class TacticProof:
+    root: ProofState
+    allow_code: bool = False
+
+    def at(self, facts: Sequence[Fact]) -> ProofState:
+        state: ProofState = facts[-1].value.state if facts else self.root
+        return state
+
+    def remainder(self, facts: Sequence[Fact]) -> Remainder:
+        state = self.at(facts)
+        # Tactics act on the first goal, so each goal waits for the one before it.
+        obligations = tuple(
+            Obligation(f"goal {number}", text, (f"goal {number - 1}",))
+            for number, text in enumerate(state.texts, 1)
+        )
+        size = sum(len(text.rpartition("⊢")[2]) for text in state.texts)
+        return Remainder(obligations, state.shape, len(obligations) + size / 200)
+
+    def verify(
+        self, state: State, candidates: Sequence[Candidate], seconds: float
+    ) -> list[Verdict]:
+        timeout = max(seconds * _SHARE_OF_TIME, min(seconds, 1))
+        actions = [candidate.action for candidate in candidates]
+        steps = self.at(state.facts).try_each(actions, timeout=timeout, allow_code=self.allow_code)
+        return [
+            self._verdict(state, candidate, self._spelled_out(step, timeout))
+            for candidate, step in zip(candidates, steps, strict=True)
+        ]
+
+    def _spelled_out(self, step: Step, timeout: float) -> Step:
+        """Puts what `exact?` and its like found in their place, so that the proof need not search."""
+        if step.state and re.fullmatch(r"\w+\?", step.tactic):
+            for found in filter(
+                None, (_SUGGESTION.match(message.text) for message in step.messages)
+            ):
+                explicit = step.before.run(found[1], timeout=timeout)
+                if explicit.state and (explicit.status, explicit.state.shape) == (
+                    step.status,
+                    step.state.shape,
+                ):
+                    return explicit
+        return step
+
+    def _verdict(self, state: State, candidate: Candidate, step: Step) -> Verdict:
+        decision = _DECISIONS.get(step.status, "defer")
+        residual = step.residual
+        if residual and residual.counterexample is not None:
+            # A false goal ends the search if it is the statement, and the branch if it is not.
+            is_statement = not state.facts and decision != "accept"
+            decision = "interrupt" if is_statement else "reject"
+            residual = residual.model_copy(update={"reason": "the goal is false"})
+        return Verdict(state, candidate, decision, step, residual, step.reply.nanos / 1e9)

@@ -1,0 +1,1 @@
+"""Adapters that put other kinds of problem on the agent loop."""

@@ -1,0 +1,86 @@
+"""Multiplying out an expression step by step. Each action is the next line of the working."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+from resimind_lean.agent.protocols import (
+    Candidate,
+    Decision,
+    Fact,
+    Obligation,
+    Remainder,
+    State,
+    Verdict,
+)
+from resimind_lean.certify.algebra import Ring
+from resimind_lean.chains.checking import check_rows
+from resimind_lean.chains.reading import Draft
+from resimind_lean.chains.rows import Row
+from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.pool import Pool
+from resimind_lean.terms.term import Term, operands, summands
+
+INSTRUCTION = "Multiply the expression out and collect like terms. Reply with the next line only."
+_DECISIONS: dict[str, Decision] = {"proved": "accept", "unknown": "defer"}
+
+
+@dataclass(frozen=True)
+class Expansion:
+    pool: Pool
+    expression: str
+
+    def _current(self, facts: Sequence[Fact]) -> str:
+        return facts[-1].action if facts else self.expression
+
+    def remainder(self, facts: Sequence[Fact]) -> Remainder:
+        draft = Draft()
+        draft.load({"steps": [self.expression, self._current(facts)]})
+        term = draft.read().links[0].rhs
+        ring = Ring([term])
+        parts = [part for _, part in summands(term)]
+        brackets = sum("+" in part or "-" in part for part in parts)
+        uncollected = len(parts) > max(1, len(ring.ratio(term).above))
+        goal = Obligation("expand", f"expand {self._current(facts)}")
+        return Remainder(
+            (goal,) if brackets or uncollected else (),
+            _up_to_order(term),
+            brackets + uncollected / 2,
+        )
+
+    def verify(
+        self, state: State, candidates: Sequence[Candidate], seconds: float
+    ) -> list[Verdict]:
+        rows = (Row({"steps": [self._current(state.facts), c.action]}) for c in candidates)
+        verdicts = []
+        for candidate, result in zip(candidates, check_rows(self.pool, rows), strict=True):
+            reason = result.error or "it holds only if its divisors are not zero"
+            residual = result.residual or Residual(
+                goals=(candidate.obligation.goal,), reason=reason
+            )
+            residual = residual.model_copy(update={"counterexample": result.counterexample})
+            decision = _DECISIONS.get(result.status, "reject")
+            verdicts.append(
+                Verdict(
+                    state, candidate, decision, result, None if decision == "accept" else residual
+                )
+            )
+        return verdicts
+
+
+def _up_to_order(term: Term) -> Hashable:
+    """Equal for terms that differ in the order of summands or factors, or by `+ 0` or `* 1`."""
+    if term[-1] in ("+", "-"):
+        parts = [(minus, _up_to_order(part)) for minus, part in summands(term) if part != ("0",)]
+        return (
+            parts[0][1] if len(parts) == 1 and not parts[0][0] else ("+", *sorted(parts, key=repr))
+        )
+    if term[-1] == "*":
+        factors, waiting = [], [term]
+        while waiting:
+            factor = waiting.pop()
+            if factor[-1] == "*":
+                waiting += operands(factor)
+            elif factor != ("1",):
+                factors.append(_up_to_order(factor))
+        return factors[0] if len(factors) == 1 else ("*", *sorted(factors, key=repr))
+    return (term[-1], *map(_up_to_order, operands(term)))

@@ -1,0 +1,106 @@
+"""`resimind-lean prove`."""
+
+import difflib
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from resimind_lean.agent.budget import Budget
+from resimind_lean.api import Session
+from resimind_lean.frontends.cli import options
+from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from resimind_lean.agent.proving import ProofResult
+
+
+def prove(
+    statement: Annotated[
+        str, typer.Argument(help="A chain, a Lean theorem, or a .lean file whose sorries to fill.")
+    ],
+    hyp: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="A hypothesis of the chain.")
+    ] = None,
+    write: Annotated[bool, Option("--write", help="Put the proofs into the file.")] = False,
+    model: Annotated[str | None, Option(help="A model to ask when local search fails.")] = None,
+    base_url: Annotated[
+        str | None, Option(metavar="URL", help="Its OpenAI-compatible endpoint.")
+    ] = None,
+    attempts: Annotated[int, Option(help="Most proposals to verify for a goal.")] = Budget.attempts,
+    model_calls: Annotated[int, Option(help="Most model calls for a goal.")] = Budget.model_calls,
+    stalls: Annotated[int, Option(help="Most rounds in a row without progress.")] = Budget.stalls,
+    allow_code: Annotated[
+        bool, Option("--allow-code", help="Let tactics run arbitrary code.")
+    ] = False,
+    audit: Annotated[
+        Path | None, Option(metavar="FILE", help="Write every attempt as JSON.")
+    ] = None,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    memory: options.Memory = DEFAULT_MEMORY,
+    project: options.Project = None,
+    download: options.Download = True,
+) -> None:
+    """Search for a proof, and print it or what is left."""
+    from resimind_lean.agent.endpoint import OpenAIModel
+    from resimind_lean.chains.files import read_source
+    from resimind_lean.chains.results import exit_status
+
+    budget = Budget(attempts, timeout, model_calls, stalls)
+    complete = OpenAIModel(model, base_url=base_url) if model else None
+    path = Path(statement) if statement.endswith(".lean") else None
+    with Session(
+        jobs=jobs, timeout=timeout, memory=memory, project=project, download=download
+    ) as lean:
+        if path:
+            source = read_source(path)
+            result = lean.prover(model=complete, budget=budget, allow_code=allow_code).source(
+                source
+            )
+        else:
+            result = lean.prove(
+                statement, hyps=hyp or (), model=complete, budget=budget, allow_code=allow_code
+            )
+    if json:
+        print(result.model_dump_json())
+    else:
+        _show(result, _diff(path, source, result.proof or source) if path else result.proof)
+    if audit:
+        audit.write_text(result.audit.model_dump_json(indent=1), "utf-8")
+    if path and write and result.proof:
+        _rewrite(path, source, result.proof)
+    raise typer.Exit(exit_status([result.status]))
+
+
+def _diff(path: Path, old: str, new: str) -> str:
+    return "\n".join(
+        difflib.unified_diff(old.split("\n"), new.split("\n"), str(path), str(path), lineterm="")
+    )
+
+
+def _show(result: "ProofResult", proof: str | None) -> None:
+    from resimind_lean.frontends.terminal import coloured
+
+    for part in filter(None, (proof, result.error, result.residual)):
+        print(part, end="\n\n")
+    provided = "".join(f", provided that {condition} != 0" for condition in result.conditions)
+    spent = f"{len(result.audit.attempts)} attempts, {result.cost.model_calls} model calls"
+    print(f"-- {coloured(result.status)}{provided} ({spent}, {result.cost.seconds:.2f} s)")
+
+
+def _rewrite(path: Path, old: str, new: str) -> None:
+    """All or nothing, with the file's own line ends, and only if nobody has edited it meanwhile."""
+    from resimind_lean.chains.files import read_source
+    from resimind_lean.errors import InputError
+
+    path = path.resolve()
+    if read_source(path) != old:
+        raise InputError(f"{path} changed during the search, so it was left as it is")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    draft.write_text(new, "utf-8", newline="\r\n" if b"\r\n" in path.read_bytes() else "\n")
+    draft.chmod(path.stat().st_mode)
+    draft.replace(path)

@@ -1,0 +1,78 @@
+"""Offline demonstrations. Every verdict is Lean's; proposals are scripted where it says so."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import indent
+
+from resimind_lean.agent.budget import Budget
+from resimind_lean.agent.loop import Agent, Outcome
+from resimind_lean.agent.portfolio import Scripted
+from resimind_lean.agent.protocols import Task
+from resimind_lean.agent.tactics import TacticProof
+from resimind_lean.api import Session
+from resimind_lean.domains.expansion import Expansion
+from resimind_lean.errors import NoAnswerError
+
+
+def narrate(outcome: Outcome) -> Iterator[str]:
+    for attempt in outcome.attempts:
+        yield f"{attempt.proposal.proposer} proposes: {attempt.proposal.action}"
+        yield indent(f"{attempt.verdict}: {attempt.residual or 'checked by the kernel'}", "    ")
+    if not outcome.solved:
+        raise NoAnswerError(outcome.reason)
+    yield f"solved in {len(outcome.attempts)} attempts and {outcome.cost.model_calls} model calls"
+
+
+@dataclass
+class _ReadsTheResidual:
+    """Starts with `rfl`, and from then on chooses by what Lean sent back."""
+
+    name: str = "scripted rule"
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        residual = task.feedback[-1].residual if task.feedback else None
+        if not residual:
+            return ["rfl"]
+        if "∀" in residual.goals[0]:
+            return ["intro x y"]
+        return ["grind"] if residual.difference == "0" and task.round == 1 else []
+
+
+def feedback(session: Session) -> Iterator[str]:
+    """`rfl` leaves a real goal, which decides the next tactic."""
+    goal = session.goal("∀ x y : Rat, (x + y) * (x - y) = x ^ 2 - y ^ 2")
+    yield str(goal)
+    proof = TacticProof(goal)
+    yield from narrate(Agent(proof, proof, [_ReadsTheResidual()], Budget()).run())
+
+
+@dataclass
+class _TakesTheRepair:
+    name: str = "repairer"
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        repairs = [verdict.value.repair for verdict in task.feedback if verdict.value.repair]
+        return repairs if not task.round else []
+
+
+def recovery(session: Session) -> Iterator[str]:
+    """A wrong expansion is rejected, and the feedback repairs it."""
+    task = Expansion(session.pool, "(x + 2y)^3")
+    yield f"expand {task.expression}"
+    slip = Scripted(["x^3 + 6x^2*y + 6x*y^2 + 8y^3"])
+    yield from narrate(Agent(task, task, [slip, _TakesTheRepair()], Budget()).run())
+
+
+def progress(session: Session) -> Iterator[str]:
+    """A true but cosmetic rewrite is sent back as no progress."""
+    task = Expansion(session.pool, "(x + 1)(x + 2)")
+    yield f"expand {task.expression}"
+    lines = Scripted(["(2 + x)(x + 1) + 0", "x^2 + 2x + x + 2", "x^2 + 3x + 2"])
+    yield from narrate(Agent(task, task, [lines], Budget()).run())
+
+
+DEMOS: dict[str, Callable[[Session], Iterator[str]]] = {
+    demo.__name__: demo for demo in (feedback, recovery, progress)
+}

@@ -1,0 +1,122 @@
+"""Running Lean commands, and the environments that they leave."""
+
+import re
+from dataclasses import dataclass
+from typing import TypedDict, Unpack
+
+from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.lean.handles import Handle, Heap, Recipe, new_key
+from resimind_lean.lean.messages import Commands, Declared, Elaborated, Message
+from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.states import Context, Hole, ProofState, holes_at, lean_text, site_keys
+from resimind_lean.lean.worker import NoAnswer, Worker
+
+_SORRY = re.compile(r"\b(?:sorry|admit)\b")
+_DECLARATION = re.compile(r"^\s*(?:\w+\s+)?(?:theorem|lemma|example)\b", re.MULTILINE)
+
+
+class Options(TypedDict, total=False):
+    trees: bool
+    """Keep the information that some linters need. A source with `sorry` always does."""
+    root_goals: bool
+    steps: bool
+    audit: bool
+
+
+class Repl:
+    def __init__(self, pool: Pool, context: Context) -> None:
+        self.pool, self._context = pool, context
+        self._heaps: dict[Worker, Heap] = {}
+
+    def run(
+        self,
+        source: str,
+        parent: Handle | None = None,
+        timeout: float | None = None,
+        **options: Unpack[Options],
+    ) -> "Environment":
+        heap = parent.heap if parent else self._heap()
+        timeout = timeout or self.pool.settings.timeout
+        wants_trees = options.get("root_goals") or options.get("steps") or _SORRY.search(source)
+        options["trees"] = bool(options.get("trees") or wants_trees)
+        source = lean_text(source).removeprefix("\ufeff")
+        request = Commands(
+            key=new_key(), source=source, parent=parent.key if parent else None, **options
+        )
+        reply = heap.ask(request, Elaborated, parent, timeout)
+        if isinstance(reply, NoAnswer):
+            heap.forget([request.key])
+            raise NoAnswerError(reply.reason)
+        if reply.import_error:
+            raise SetupError(f"the imports cannot be loaded: {reply.import_error}")
+        keys = (request.key, *site_keys(request.key, reply.sites))
+        handle = Handle(
+            heap, request.key, Recipe(request, timeout, keys, parent.recipe if parent else None)
+        )
+        return Environment(
+            self,
+            handle,
+            reply.messages,
+            holes_at(self._context, handle, reply.sites),
+            reply.declared,
+        )
+
+    def _heap(self) -> Heap:
+        worker = self.pool.choose()
+        if isinstance(worker, NoAnswer):
+            raise SetupError(worker.reason)
+        return self._heaps.setdefault(worker, Heap(worker))
+
+
+@dataclass(frozen=True)
+class Environment:
+    """Lean's state after some commands. It is never changed, so it can be built on many times."""
+
+    repl: Repl
+    handle: Handle
+    messages: tuple[Message, ...]
+    holes: tuple[Hole, ...]
+    declared: tuple[Declared, ...]
+
+    @property
+    def errors(self) -> list[Message]:
+        return [message for message in self.messages if message.severity == "error"]
+
+    @property
+    def sorries(self) -> list[Hole]:
+        return [hole for hole in self.holes if hole.site.kind in ("tactic", "term")]
+
+    def run(
+        self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> "Environment":
+        return self.repl.run(source, self.handle, timeout, **options)
+
+    def goal(self, statement: str) -> ProofState:
+        return self.run(with_sorry(statement)).last_goal()
+
+    def raise_errors(self) -> None:
+        if self.errors:
+            raise InputError("Lean cannot read the statement:\n" + "\n".join(map(str, self.errors)))
+
+    def last_goal(self) -> ProofState:
+        self.raise_errors()
+        if not self.sorries:
+            raise InputError("there is nothing to prove: the source has no `sorry`")
+        return max(
+            self.sorries, key=lambda hole: (hole.site.start.line, hole.site.start.column)
+        ).state
+
+
+def is_lean(text: str) -> bool:
+    return bool(_DECLARATION.search(text) or re.search("[∀∃∧∨¬]|^import ", text))
+
+
+def with_sorry(statement: str) -> str:
+    """A proposition, or a theorem without its proof, as source that has a `sorry` to fill."""
+    statement = lean_text(statement).rstrip()
+    if _SORRY.search(statement):
+        return statement
+    if not _DECLARATION.search(statement):
+        statement = f"theorem goal : {statement}"
+    statement = re.sub(r"\s*:=(\s*by)?$", "", statement)
+    return statement + "\n " * ("--" in statement.rpartition("\n")[2]) + " := by\n  sorry"
