@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: setup demo test lint
+.PHONY: setup demo test lint memory
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -24,3 +24,10 @@ lint: $(VENV)/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Makes the starter library anew from its source.
+memory: setup
+	rm -rf theorem_memory/events.jsonl theorem_memory/seal.json theorem_memory/lean
+	$(BIN)/resimind-lean memory add theorem_memory/Classical.lean --library theorem_memory
+	$(BIN)/resimind-lean memory export theorem_memory/lean --library theorem_memory
+	cd theorem_memory/lean && rm -r ResiMind lakefile.toml lean-toolchain

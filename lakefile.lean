@@ -12,3 +12,7 @@ lean_lib ResiMind
 lean_exe «resimind-worker» where
   root := `ResiMind.Repl.Main
   supportInterpreter := true
+
+/-- The starter library's export. -/
+lean_lib Library where
+  srcDir := "../theorem_memory/lean"

@@ -53,14 +53,17 @@ def ours(rows: list[dict], start: float, *options: str) -> tuple[float, Counter]
 def compare(name: str, rows: list[dict], sample: int, peer: Repl, start: float, limit: float):
     seconds, statuses = ours(rows, start)
     with Session(jobs=1) as lean:
+        lean.check("x = x")
+        began = perf_counter()
         results = list(lean.check_many(rows))
+        wall = perf_counter() - began
     theorems = [link[0] for result in results for link in result.theorems if link]
-    kernel = sum(theorem.kernel_seconds for theorem in theorems) / len(rows)
+    share = sum(theorem.kernel_seconds for theorem in theorems) / wall
     requests = [theorem.request for theorem in theorems[:sample]]
     runs = [peer.grind(proposition(request.goal, request.hyps), limit) for request in requests]
     baseline = mean(taken for _, taken in runs)
     print(
-        f"{name:22} ours {seconds * 1e3:9.2f} ms  kernel {kernel / seconds:4.0%}  "
+        f"{name:22} ours {seconds * 1e3:9.2f} ms  kernel {share:4.0%}  "
         f"grind {baseline * 1e3:9.1f} ms, proves {sum(ok for ok, _ in runs)}/{len(runs)}  "
         f"{baseline / seconds:6.1f}x  {dict(statuses)}",
         flush=True,

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from resimind_lean.api import Session, check, check_many, prove
-from resimind_lean.errors import InputError, NoAnswerError, ResiMindError, SetupError
+from resimind_lean.errors import InputError, NoAnswerError, ResiMindError, SetupError, StorageError
 
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from resimind_lean.lean.commands import Environment
     from resimind_lean.lean.goals import Goal, Residual
     from resimind_lean.lean.states import ProofState, Step
+    from resimind_lean.memory.library import Library
+    from resimind_lean.memory.records import Lemma
 
 __version__ = "0.1.0"
 __all__ = [
@@ -22,6 +24,8 @@ __all__ = [
     "Environment",
     "Goal",
     "InputError",
+    "Lemma",
+    "Library",
     "LinkResult",
     "NoAnswerError",
     "OpenAIModel",
@@ -32,6 +36,7 @@ __all__ = [
     "Session",
     "SetupError",
     "Step",
+    "StorageError",
     "check",
     "check_many",
     "prove",
@@ -43,6 +48,8 @@ _LAZY = {
     "ChainResult": "chains.results",
     "Environment": "lean.commands",
     "Goal": "lean.goals",
+    "Lemma": "memory.records",
+    "Library": "memory.library",
     "LinkResult": "chains.results",
     "OpenAIModel": "agent.endpoint",
     "ProofResult": "agent.proving",

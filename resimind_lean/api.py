@@ -11,7 +11,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from resimind_lean.errors import InputError
 from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Pool, Settings, default_jobs
@@ -21,12 +21,14 @@ if TYPE_CHECKING:
     from resimind_lean.agent.models import Complete
     from resimind_lean.agent.protocols import Proposer
     from resimind_lean.agent.proving import ProofResult, Prover
+    from resimind_lean.agent.recollection import Recollection
     from resimind_lean.agent.tactics import TacticProof
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.chains.rows import Row
     from resimind_lean.lean.commands import Environment, Options, Repl
     from resimind_lean.lean.goals import Residual
     from resimind_lean.lean.states import ProofState
+    from resimind_lean.memory.library import Library
 
 
 class Session:
@@ -40,7 +42,13 @@ class Session:
         memory: int = DEFAULT_MEMORY,
         project: str | os.PathLike[str] | None = None,
         download: bool = True,
+        library: Library | str | os.PathLike[str] | Literal[False] | None = None,
     ) -> None:
+        """With no `library`, `RESIMIND_LIBRARY` may name one. With False, nothing is stored."""
+        if isinstance(library, str | os.PathLike) or library is None:
+            library = open_library(library)
+        self.library: Library | None = library or None
+        self._run = os.urandom(6).hex()
         folder = Path(project).absolute() if project else None
         jobs = default_jobs() if jobs is None else jobs
         self.pool = Pool(Settings(jobs, timeout, memory, folder, download))
@@ -100,6 +108,10 @@ class Session:
         from resimind_lean.chains.checking import check_live, check_rows
 
         results = (check_live if live else check_rows)(self.pool, rows, repair=repair)
+        if self.library and not self.library.frozen:
+            from resimind_lean.memory.admission import storing
+
+            results = storing(results, self.library, self.pool, self._run, live=live)
         if emit:
             from resimind_lean.chains.emit import emitting
 
@@ -141,9 +153,17 @@ class Session:
     ) -> Prover:
         from resimind_lean.agent.budget import Budget
         from resimind_lean.agent.proving import Prover, local_proposers
+        from resimind_lean.agent.reuse import Reuse
 
         budget = budget or Budget(seconds=self.pool.settings.timeout)
-        return Prover(self.repl, budget, model, proposers or local_proposers, allow_code)
+        return Prover(
+            self.repl,
+            budget,
+            model,
+            proposers or local_proposers,
+            allow_code,
+            Reuse(self.library, self.pool, self.repl, self._run) if self.library else None,
+        )
 
     def prove(self, statement: str, *, hyps: Sequence[object] = (), **options: Any) -> ProofResult:
         """Runs the loop on a Lean statement or a chain. `options` are those of `prover`."""
@@ -155,6 +175,23 @@ class Session:
             raise InputError("a Lean statement carries its own hypotheses")
         self.start(interactive=True)
         return self.prover(**options).statement(statement)
+
+    @cached_property
+    def memory(self) -> Recollection:
+        """Adding to, searching and verifying the library, as far as that takes Lean."""
+        from resimind_lean.agent.recollection import Recollection
+
+        if not self.library:
+            raise InputError("this session has no library")
+        return Recollection(self.library, self.pool, self.repl, self.prover)
+
+
+def open_library(folder: str | os.PathLike[str] | None, **options: Any) -> Library | None:
+    if not (folder := folder or os.environ.get("RESIMIND_LIBRARY")):
+        return None
+    from resimind_lean.memory.library import Library
+
+    return Library(folder, **options)
 
 
 def _close_all(*pools: Pool) -> None:

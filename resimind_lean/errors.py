@@ -15,3 +15,7 @@ class SetupError(ResiMindError):
 
 class NoAnswerError(ResiMindError):
     """Lean timed out or crashed. The session can still be used."""
+
+
+class StorageError(ResiMindError):
+    """The library could not be read or written. Nothing that was acknowledged is lost."""

@@ -19,7 +19,7 @@ _SPLITTABLE = re.compile(r"Bool|Option\b[^→]*|∃.*|[^→∀]*[∨∧].*", re.
 _DEEPEST = 12
 
 
-def _first_goal(proof: TacticProof, task: Task) -> Goal:
+def first_goal(proof: TacticProof, task: Task) -> Goal:
     try:
         return proof.at(task.state.facts).goals[0]
     except NoAnswerError as error:
@@ -35,7 +35,7 @@ class Certificates:
     model: str | None = None
 
     def propose(self, task: Task) -> Sequence[str]:
-        algebra = None if task.round else _first_goal(self.proof, task).algebra
+        algebra = None if task.round else first_goal(self.proof, task).algebra
         finding = algebra and investigate(algebra.goal, algebra.hyps, seconds=task.seconds / 2)
         if not (algebra and finding and finding.request and finding.verdict == "proved"):
             return []
@@ -56,7 +56,7 @@ class Portfolio:
     def propose(self, task: Task) -> Sequence[str]:
         if task.round == 0:
             return _CLOSERS
-        goal = _first_goal(self.proof, task)
+        goal = first_goal(self.proof, task)
         unfold = f" [{', '.join(goal.own_definitions)}]" if goal.own_definitions else ""
         if task.round == 1:
             return [f"simp_all{unfold}", f"grind{unfold}"]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from time import monotonic
 
 from pydantic import Field
@@ -14,14 +14,20 @@ from resimind_lean.agent.loop import Agent, Outcome
 from resimind_lean.agent.models import Complete, ModelProposer
 from resimind_lean.agent.portfolio import Certificates, Portfolio
 from resimind_lean.agent.protocols import Proposer
+from resimind_lean.agent.reuse import Memory, Reuse
 from resimind_lean.agent.tactics import TacticProof
+from resimind_lean.agent.text import Text
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult, Status
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.lean.commands import Environment, Repl, with_sorry
-from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.messages import Record, Site
 from resimind_lean.lean.source import IMPORT, proof_source, statement_source
 from resimind_lean.lean.states import ProofState, lean_text
+from resimind_lean.memory.admission import claim_key
+from resimind_lean.memory.loading import split_header
+from resimind_lean.memory.premises import key_of_goal, setbacks
+from resimind_lean.memory.records import Lemma
 from resimind_lean.terms.lean_source import ANY_FIELD, proposition
 
 _CONTEXT_SHOWN = 6_000
@@ -35,6 +41,10 @@ class ProofResult(Record):
     counterexample: dict[str, str] | None = None
     conditions: tuple[str, ...] = ()
     error: str | None = None
+    recalled: tuple[Lemma, ...] = ()
+    """Earlier refutations and dead ends of the same goal."""
+    records: tuple[str, ...] = ()
+    """What the library now has for it."""
     cost: Cost
     audit: Audit = Field(exclude=True, repr=False)
 
@@ -55,59 +65,78 @@ class Prover:
     model: Complete | None = None
     proposers: Callable[[TacticProof], Sequence[Proposer]] = local_proposers
     allow_code: bool = False
+    reuse: Reuse | None = None
     _attempts: list[Attempt] = field(default_factory=list)
+    _recalled: list[Lemma] = field(default_factory=list)
+    _records: list[str] = field(default_factory=list)
     _start: float = field(default_factory=monotonic)
 
     def statement(self, text: str) -> ProofResult:
         source = with_sorry(text)
-        if not re.search(r"\bRat\b", source) or re.search(
-            r"^\s*(import|module)\b", source, re.MULTILINE
-        ):
-            return self.source(source)
-        return self.source(source, header=IMPORT)
+        wants_tactic = re.search(r"\bRat\b", source) and not split_header(source)[0]
+        return self.source(source, [IMPORT] if wants_tactic else [])
 
-    def source(self, source: str, header: str | None = None) -> ProofResult:
-        """`header` is loaded apart from the source, so that it shifts no line numbers."""
+    def source(self, source: str, extra_imports: Sequence[str] = ()) -> ProofResult:
         try:
-            return self._source(lean_text(source), header)
+            text = Text(
+                lean_text(source), tuple(extra_imports), self.reuse.view if self.reuse else None
+            )
+            filled, stuck = self._fill(text)
+            if stuck:
+                for goal, residual in stuck:
+                    self._records += self.reuse.keep_setback(goal, residual) if self.reuse else []
+                progress = filled.standalone() if filled.source != text.source else None
+                return self._unfinished([residual for _, residual in stuck], progress)
+            if flaw := _flaw(filled.elaborate(self.repl, audit=True)):
+                return self._result("unknown", residual=flaw)
+            self._records += self.reuse.keep_proof(filled.with_imports()) if self.reuse else []
+            return self._result("proved", proof=filled.standalone())
         except InputError as error:
             return self._result("invalid", error=str(error))
         except (NoAnswerError, SetupError) as error:
             return self._result("unknown", residual=Residual(goals=(), reason=str(error)))
 
-    def _source(self, source: str, header: str | None) -> ProofResult:
-        base = None if header is None else self.repl.run(header).handle
-        draft = self.repl.run(source, base)
+    def again(self, source: str) -> tuple[str, list[Lemma]] | None:
+        """Another proof for a stored statement, and the records it names. Stores nothing."""
+        text = Text(source, (IMPORT,) * ("Rat" in source), self.reuse.view if self.reuse else None)
+        filled, stuck = self._fill(text)
+        return None if stuck else (filled.with_imports(), filled.named())
+
+    def _fill(self, text: Text) -> tuple[Text, list[tuple[Goal, Residual]]]:
+        """The text with each sorry filled that can be, and what is left of the others."""
+        draft = text.elaborate(self.repl)
         draft.raise_errors()
+        goals = [hole.state.goals[0] for hole in draft.sorries]
+        lemmas = self.reuse.retrieve(goals, text.source) if self.reuse else []
+        draft = text.elaborate(self.repl, lemmas) if lemmas else draft
         scripts: dict[Site, Sequence[str]] = {}
-        stuck: list[tuple[Site, Residual]] = []
-        for hole in draft.sorries:
-            if not hole.state.goals[0].is_proposition:
-                stuck.append(
-                    (hole.site, hole.state.residual("this `sorry` stands for data, not a proof"))
-                )
-                continue
-            proof, outcome = self.search(hole.state, source)
-            reached = proof.at(outcome.state.facts)
-            if outcome.solved:
-                scripts[hole.site] = reached.script.tactics
+        stuck, places = [], set()
+        for hole, goal in zip(draft.sorries, goals, strict=True):
+            found = self._close(hole.state, goal, text.source, lemmas)
+            if isinstance(found, Residual):
+                stuck.append((goal, found))
+                places.add(hole.site.start)
             else:
-                stuck.append(
-                    (
-                        hole.site,
-                        (hole.state if outcome.interruption else reached).residual(outcome.reason),
-                    )
-                )
-        places = {site.start for site, _ in stuck}
-        filled = fill(
-            source, {site: script for site, script in scripts.items() if site.start not in places}
-        )
-        shown = f"{header}\n\n{filled}" if header and "resimind" in filled else filled
-        if stuck:
-            return self._unfinished([residual for _, residual in stuck], shown if scripts else None)
-        if flaw := _flaw(self.repl.run(filled, base, audit=True)):
-            return self._result("unknown", residual=flaw)
-        return self._result("proved", proof=shown)
+                scripts[hole.site] = found
+        scripts = {site: script for site, script in scripts.items() if site.start not in places}
+        return replace(text, source=fill(text.source, scripts)), stuck
+
+    def _close(
+        self, state: ProofState, goal: Goal, source: str, lemmas: Sequence[Lemma]
+    ) -> Sequence[str] | Residual:
+        if not goal.is_proposition:
+            return state.residual("this `sorry` stands for data, not a proof")
+        recalled = setbacks(self.reuse.view, key_of_goal(goal)) if self.reuse else []
+        self._recalled += recalled
+        notes = [f"-- You may use {lemma.applied_as} : {lemma.statement}" for lemma in lemmas]
+        notes += [
+            f"/- An earlier attempt ended at\n{left} -/"
+            for lemma in recalled
+            for left in lemma.missing
+        ]
+        proof, outcome = self.search(state, "\n".join([source, *notes]), lemmas)
+        reached = state if outcome.interruption else proof.at(outcome.state.facts)
+        return reached.script.tactics if outcome.solved else reached.residual(outcome.reason)
 
     def _unfinished(self, residuals: list[Residual], proof: str | None) -> ProofResult:
         for residual in residuals:
@@ -120,9 +149,11 @@ class Prover:
             "unknown", proof=proof, residual=residuals[0].model_copy(update={"goals": goals})
         )
 
-    def search(self, state: ProofState, source: str = "") -> tuple[TacticProof, Outcome]:
+    def search(
+        self, state: ProofState, source: str = "", lemmas: Sequence[Lemma] = ()
+    ) -> tuple[TacticProof, Outcome]:
         proof = TacticProof(state, self.allow_code)
-        proposers = list(self.proposers(proof))
+        proposers = [*[Memory(proof, lemmas)] * bool(lemmas), *self.proposers(proof)]
         if self.model:
             proposers.append(ModelProposer(self.model, context=source[-_CONTEXT_SHOWN:]))
         outcome = Agent(proof, proof, proposers, self.budget).run()
@@ -133,6 +164,11 @@ class Prover:
         """Certificates have had their turn; tactics now get the links that they left open."""
         for number, link in enumerate(checked.links, 1):
             self._attempts.append(_certificate_attempt(number, link))
+            if self.reuse:
+                self._recalled += setbacks(
+                    self.reuse.view, claim_key(link.claims[0], link.claims[1:])
+                )
+        self._records += checked.records
         if checked.status in (*FAILURES, "invalid"):
             fields = {"counterexample": checked.counterexample, "error": checked.error}
             return self._result(checked.status, residual=checked.residual, **fields)
@@ -170,7 +206,14 @@ class Prover:
             cost=cost,
         )
         return ProofResult.model_validate(
-            {"status": status, "cost": cost, "audit": audit, **fields}
+            {
+                "status": status,
+                "cost": cost,
+                "audit": audit,
+                "recalled": self._recalled,
+                "records": self._records,
+                **fields,
+            }
         )
 
 
@@ -187,6 +230,8 @@ def _flaw(finished: Environment) -> Residual | None:
             return Residual(
                 goals=(), reason=f"{declared.name} rests on {', '.join(declared.forbidden)}"
             )
+    if forbidden := [name for command in finished.commands for name in command.forbidden]:
+        return Residual(goals=(), reason=f"the source has {forbidden[0]}")
     if not any(declared.is_proof for declared in finished.declared):
         return Residual(goals=(), reason="the source declares no theorem")
     return None

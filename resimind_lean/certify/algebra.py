@@ -1,7 +1,9 @@
 """Terms as FLINT polynomials and rational functions, and back."""
 
-from collections.abc import Iterable, Iterator
-from math import comb, prod
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from math import comb, inf, prod
+from time import monotonic
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -22,6 +24,7 @@ Polynomial = fmpq_mpoly
 MAX_MONOMIALS = 200_000
 _MAX_WORK = 200_000_000  # FLINT cannot be interrupted, so each step is kept to about a second.
 _MAX_GENERATORS = 2_000
+_HIGHEST_FACTORED = 200
 
 
 class GaveUp(Exception):  # noqa: N818
@@ -111,7 +114,10 @@ def calls(terms: Iterable[Term]) -> list[Term]:
 class Ring:
     """Polynomials whose generators are the variables and the calls of some terms."""
 
-    def __init__(self, terms: Iterable[Term]) -> None:
+    def __init__(self, terms: Iterable[Term], deadline: float = inf) -> None:
+        self._deadline = deadline
+        self._ratios: dict[Term, Ratio] = {}
+        self._factors: dict[str, tuple[fmpq, Sequence[tuple[Polynomial, int]]]] = {}
         terms = list(terms)
         self._calls = calls(terms) if has_calls(terms) else []
         self.atoms = [(f"${name}",) for name in variables(terms)] + self._calls
@@ -124,12 +130,50 @@ class Ring:
     def constant(self, value: fmpq | int) -> Polynomial:
         return self.context.constant(value)
 
-    def _generator(self, name: str) -> Ratio:
+    def _position(self, name: str) -> int:
         index = self._index.get((f"${name}",))
-        return Ratio(self.context.gen(int(name[1:]) if index is None else index))
+        return int(name[1:]) if index is None else index
+
+    def _generator(self, name: str) -> Ratio:
+        return Ratio(self.context.gen(self._position(name)))
+
+    def seconds_left(self) -> float:
+        self.check_time()
+        return min(self._deadline - monotonic(), 1e6)
+
+    def check_time(self) -> None:
+        if monotonic() > self._deadline:
+            raise GaveUp("the search for a certificate timed out (--timeout raises the limit)")
 
     def ratio(self, term: Term) -> Ratio:
-        return evaluate(self._without_calls(term) if self._calls else term, self._leaves)
+        if term not in self._ratios:
+            plain = self._without_calls(term) if self._calls else term
+            self._ratios[term] = evaluate(plain, self._leaves)
+        return self._ratios[term]
+
+    def value(self, term: Term, point: Sequence[fmpq]) -> fmpq:
+        leaves = Leaves(exact, lambda name: point[self._position(name)])
+        return evaluate(self._without_calls(term) if self._calls else term, leaves)
+
+    def factor(self, polynomial: Polynomial) -> tuple[fmpq, Sequence[tuple[Polynomial, int]]]:
+        if polynomial.total_degree() > _HIGHEST_FACTORED and len(polynomial) > 1:
+            return fmpq(1), [(polynomial, 1)]
+        if (key := str(polynomial)) not in self._factors:
+            self._factors[key] = polynomial.factor()
+        return self._factors[key]
+
+    def content(self, polynomial: Polynomial) -> fmpq:
+        """What to divide by, to leave coprime integer coefficients."""
+        return reduce(fmpq.gcd, polynomial.coeffs(), fmpq(0))
+
+    def compact(self, polynomial: Polynomial) -> Term:
+        """With one division at most, which is much cheaper for the kernel than one a term."""
+        scale = self.content(polynomial).q
+        return (
+            self.term(polynomial)
+            if scale == 1
+            else (*self.term(polynomial * scale), str(scale), "/")
+        )
 
     def _without_calls(self, term: Term) -> list[str]:
         tokens = []
@@ -157,7 +201,7 @@ class Ring:
         return signed_sum(self.monomials(polynomial))
 
     def factored(self, polynomial: Polynomial) -> Term:
-        content, factors = polynomial.factor()
+        content, factors = self.factor(polynomial)
         parts = [power(self.term(factor), int(k)) for factor, k in factors]
         top = abs(content.p)
         term = product([(str(top),), *parts] if top != 1 else parts)

@@ -1,14 +1,21 @@
-"""A small point at which the hypotheses hold and the goal does not."""
+"""A small rational point at which some claims all hold."""
 
 import operator
 import random
-from collections.abc import Iterator, Sequence
-from itertools import islice, product
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from itertools import islice, pairwise, product
+from time import monotonic
+from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
+from resimind_lean.certify.algebra import GaveUp, Polynomial, Ring
+from resimind_lean.certify.ideal import isolated, substitute
 from resimind_lean.terms.parsing import exact
-from resimind_lean.terms.term import Claim, Leaves, Term, evaluate, sides, variables
+from resimind_lean.terms.term import Claim, Leaves, Term, evaluate, has_calls, sides, variables
 
 Point = dict[str, fmpq]
 _COMPARE = {
@@ -20,38 +27,173 @@ _COMPARE = {
     ">=": operator.ge,
 }
 _SMALL = [fmpq(n) for n in (1, 2, 0, -1, 3, -2)]
-_TRIES = 400
+_FRACTIONS = [fmpq(n, d) for d in (1, 1, 2, 3, 4, 10) for n in (0, 1, 1, 2, 3, 5, 7)]
+_HIGHEST_SOLVED_DEGREE = 40
 
 
 def value_at(term: Term, point: Point) -> fmpq:
     return evaluate(term, Leaves(exact, point.__getitem__))
 
 
-def holds_at(claim: Claim, point: Point) -> bool:
-    return bool(_COMPARE[claim.relation](value_at(claim.lhs, point), value_at(claim.rhs, point)))
+def _all_hold(claims: Sequence[Claim], value: Callable[[Term], fmpq]) -> bool:
+    try:
+        return all(_COMPARE[claim.relation](value(claim.lhs), value(claim.rhs)) for claim in claims)
+    except ZeroDivisionError:
+        return False
 
 
-def find_point(claims: Sequence[Claim]) -> Point | None:
-    """A point at which every claim holds and no divisor is zero."""
+def find_point(
+    claims: Sequence[Claim], ring: Callable[[], Ring], tries: int, deadline: float
+) -> Point | None:
+    """Plain guesses first, since they give the simplest points; then the claims are solved for."""
     names = variables(sides(claims))
-    for values in islice(_candidates(len(names)), _TRIES if names else 1):
+    opaque = has_calls(sides(claims))
+    guesses = (
+        0 if opaque else 1 if not names else 6 if any(c.relation == "=" for c in claims) else tries
+    )
+    for values in islice(_guesses(len(names)), guesses):
         point = dict(zip(names, values, strict=True))
-        try:
-            if all(holds_at(claim, point) for claim in claims):
-                return point
-        except ZeroDivisionError:
-            continue
+        if _all_hold(claims, partial(value_at, point=point)):
+            return point
+        if monotonic() > deadline:
+            return None
+    with suppress(GaveUp, ZeroDivisionError):
+        if names or opaque:
+            for solved in islice(_Solver(ring(), claims).points(), tries):
+                if solved and _all_hold(claims, partial(ring().value, point=solved)):
+                    return {name: solved[ring().atoms.index((f"${name}",))] for name in names}
     return None
 
 
-def _candidates(count: int) -> Iterator[Sequence[fmpq]]:
+def _guesses(count: int) -> Iterator[Sequence[fmpq]]:
     """The simplest first, then ever wider, so that no polynomial vanishes on them all."""
     yield [_SMALL[0]] * count
     if count <= 2:
-        for newest in range(1, len(_SMALL)):
+        for newest in range(1, 4 if count == 2 else len(_SMALL)):
             choices = product(_SMALL[: newest + 1], repeat=count)
             yield from (values for values in choices if _SMALL[newest] in values)
     chance = random.Random(0)
-    for attempt in range(_TRIES):
+    for attempt in range(10**6):
         reach = 3 + attempt**2 // 20
-        yield [fmpq(chance.randint(-reach * (attempt > 2), reach)) for _ in range(count)]
+        yield [
+            fmpq(chance.randint(-reach * (attempt > 2 and attempt % 2), reach))
+            for _ in range(count)
+        ]
+
+
+class _Solver:
+    """Fixes one variable after another: by an equation if one allows it, else within the bounds."""
+
+    def __init__(self, ring: Ring, claims: Sequence[Claim]) -> None:
+        self._ring, self._chance = ring, random.Random(0)
+        ratios = [(claim.relation, ring.ratio(claim.difference())) for claim in claims]
+        self._equations = [ratio.above for relation, ratio in ratios if relation == "="]
+        self._bounds = [
+            (
+                relation,
+                ratio.above * ratio.denominator
+                if relation != "!=" and ratio.below
+                else ratio.above,
+            )
+            for relation, ratio in ratios
+            if relation != "="
+        ]
+
+    def points(self) -> Iterator[list[fmpq] | None]:
+        for attempt in range(10**6):
+            self._ring.check_time()
+            self._guessed = False
+            yield self._point(attempt)
+            if not self._guessed:
+                return
+
+    def _point(self, attempt: int) -> list[fmpq] | None:
+        equations, bounds = self._equations, self._bounds
+        free = list(range(self._ring.context.nvars()))
+        self._chance.shuffle(free)
+        fixed: list[tuple[int, Polynomial]] = []
+        while free:
+            equations = [equation for equation in equations if not equation.is_zero()]
+            if any(equation.is_constant() for equation in equations):
+                return None
+            step = next(filter(None, map(isolated, equations)), None) or self._choose(
+                free, equations, bounds, attempt
+            )
+            if not step:
+                return None
+            fixed.append(step)
+            free.remove(step[0])
+            equations = [substitute(equation, *step) for equation in equations]
+            bounds = [(relation, substitute(bound, *step)) for relation, bound in bounds]
+        values = [fmpq(0)] * len(fixed)
+        for index, value in reversed(fixed):
+            values[index] = value(*values)
+        return values
+
+    def _choose(
+        self,
+        free: list[int],
+        equations: list[Polynomial],
+        bounds: Sequence[tuple[str, Polynomial]],
+        attempt: int,
+    ) -> tuple[int, Polynomial] | None:
+        lone = next(((i, p) for e in equations for i in free if (p := _univariate(e, i))), None)
+        index = lone[0] if lone else free[-1]
+        limits = [(relation, p) for relation, bound in bounds if (p := _univariate(bound, index))]
+        if lone:
+            options = [root for root, _ in lone[1].roots()]
+        else:
+            options = self._chance.sample(_FRACTIONS if attempt else _SMALL[:3], 3)
+            options += [-value for value in options] * bool(attempt)
+            options += _between_roots([p for relation, p in limits if relation != "!="])
+        allowed = [
+            value for value in options if all(_allows(relation, p(value)) for relation, p in limits)
+        ]
+        self._guessed |= len(allowed) > 1 or not lone
+        if attempt < 3:
+            allowed = sorted(allowed, key=lambda value: value.height_bits())[:2]
+        return (index, self._ring.constant(self._chance.choice(allowed))) if allowed else None
+
+
+def _allows(relation: str, difference: fmpq) -> bool:
+    return (
+        difference != 0
+        if relation == "!="
+        else difference > 0 or (difference == 0 and "=" in relation)
+    )
+
+
+def _univariate(polynomial: Polynomial, index: int) -> fmpq_poly | None:
+    degrees = polynomial.degrees()
+    if not 0 < degrees[index] == sum(degrees) <= _HIGHEST_SOLVED_DEGREE:
+        return None
+    coefficients = {int(exponents[index]): value for exponents, value in polynomial.terms()}
+    return fmpq_poly([coefficients.get(k, 0) for k in range(int(degrees[index]) + 1)])
+
+
+def _between_roots(polynomials: Sequence[fmpq_poly]) -> list[fmpq]:
+    """The rational roots, and the simplest number in each stretch on which no sign changes."""
+    exact_roots = [root for p in polynomials for root, _ in p.roots()]
+    approximate: list[Any] = [
+        pair for p in polynomials if p.degree() > 1 for pair in p.numer().complex_roots()
+    ]
+    real = [root.real.mid().man_exp() for root, _ in approximate if root.imag == 0]
+    edges = sorted(
+        {
+            *(Fraction(int(r.p), int(r.q)) for r in exact_roots),
+            *(int(m) * Fraction(2) ** int(e) for m, e in real),
+        }
+    )
+    inside = (
+        [_simplest(low, high) for low, high in pairwise([edges[0] - 2, *edges, edges[-1] + 2])]
+        if edges
+        else []
+    )
+    return exact_roots + [fmpq(value.numerator, value.denominator) for value in inside]
+
+
+def _simplest(low: Fraction, high: Fraction) -> Fraction:
+    middle, limit = (low + high) / 2, 1
+    while not low < middle.limit_denominator(limit) < high:
+        limit *= 4
+    return middle.limit_denominator(limit)

@@ -1,19 +1,22 @@
 """From a statement to the request that would settle it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from resimind_lean.certify.algebra import GaveUp
 from resimind_lean.certify.certificate import Absurd, Proof, encode, fact
 from resimind_lean.certify.congruence import congruences
-from resimind_lean.certify.counterexample import Point, find_point
+from resimind_lean.certify.counterexample import Point
 from resimind_lean.certify.fraction import Divisors, settle
 from resimind_lean.certify.search import Search
 from resimind_lean.lean.messages import Certify
-from resimind_lean.terms.term import Claim, Term, has_calls, rational, sides
+from resimind_lean.terms.term import ONE, ZERO, Claim, Term, has_calls, rational, sides
 
 Verdict = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown"]
+_FALSE = Claim("=", ZERO, ONE)
+_FEW, _MANY = 20, 300
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ def investigate(
         return _Investigation(goal, hyps, seconds).run(prove)
     except GaveUp as limit:
         return Finding("unknown", reason=str(limit))
+    except (OverflowError, RecursionError):
+        return Finding("unknown", reason="it is too large for the search for a certificate")
 
 
 class _Investigation:
@@ -48,24 +53,41 @@ class _Investigation:
 
     def run(self, prove: bool) -> Finding:
         given = [*self.congruences, *self.hyps]
-        self.divisors = settle(self.search, sides([*self.hyps, self.goal]), given)
+        self.divisors = settle(self.search, sides(self.hyps), given)
+        if prove and self.hyps and not self.divisors.zero and (absurd := self.contradiction(given)):
+            return self.proved("vacuous", _FALSE, absurd)
+        if not self.divisors.zero:
+            self.divisors += settle(self.search, self.goal[1:], [*given, *self.divisors.claims])
         if self.divisors.zero:
             return self.proved("undefined", *self.divisors.zero)
         known = [*given, *self.divisors.claims]
-        success: Verdict = "conditional" if self.divisors.conditions else "proved"
-        if self.search.is_identity(self.goal, known):
-            if not prove:
-                return Finding("unknown")
-            return self.proved(success, self.goal, Absurd(fact(self.goal.negation())))
-        if refuted := self.refuted():
+        identity = self.search.is_identity(self.goal, known)
+        if not identity and (refuted := self.refuted(thorough=False)):
             return refuted
-        if prove and (proof := self.search.prove(self.goal, known)):
-            return self.proved(success, self.goal, proof)
-        reason = "neither a proof nor a counterexample was found"
         conditions = tuple(claim.lhs for claim in self.divisors.conditions)
-        return Finding(
-            "unknown", None, conditions, reason=reason + "; functions are opaque" * self.opaque
+        reason = (
+            "neither a proof nor a counterexample was found"
+            + "; functions are opaque" * self.opaque
         )
+        try:
+            if prove and (proof := self.proof(known, identity)):
+                return self.proved("conditional" if conditions else "proved", self.goal, proof)
+            if prove and (refuted := self.refuted(thorough=True)):
+                return refuted
+        except GaveUp as limit:
+            reason = str(limit)
+        return Finding("unknown", None, conditions, reason=reason)
+
+    def contradiction(self, given: list[Claim]) -> Proof | None:
+        known = [*given, *self.divisors.claims]
+        with suppress(GaveUp):
+            return None if self.search.point(known, _FEW) is not None else self.search.refute(known)
+        return None
+
+    def proof(self, known: list[Claim], identity: bool) -> Proof | None:
+        if identity:
+            return Absurd(fact(self.goal.negation()))
+        return self.search.prove(self.goal, known, thorough=True)
 
     def proved(self, verdict: Verdict, goal: Claim, proof: Proof) -> Finding:
         hyps = (*self.hyps, *self.divisors.conditions)
@@ -73,10 +95,9 @@ class _Investigation:
         proof = self.divisors.before(proof)
         if proof == Absurd(fact(goal.negation())) and not self.congruences:
             return Finding(verdict, Certify(goal=goal, hyps=hyps), conditions)
-        if verdict == "undefined":
-            # The statement keeps every name, since the congruences may mention any of them.
-            hyps += tuple(Claim("=", *[claim.lhs] * 2) for claim in self.congruences)
-            hyps += tuple(Claim("=", *[claim.rhs] * 2) for claim in self.congruences)
+        if verdict in ("undefined", "vacuous"):
+            # The statement must have every call that the congruences mention.
+            hyps += tuple(Claim("=", side, side) for side in sides(self.congruences))
         request = Certify(
             goal=goal,
             hyps=hyps,
@@ -85,9 +106,16 @@ class _Investigation:
         )
         return Finding(verdict, request, conditions)
 
-    def refuted(self) -> Finding | None:
+    def refuted(self, *, thorough: bool) -> Finding | None:
+        if self.opaque:
+            return None
         hyps = (*self.hyps, *self.divisors.claims)
-        point = None if self.opaque else find_point([*hyps, self.goal.negation()])
+        claims = [*hyps, self.goal.negation()]
+        point = self.search.point(claims, _MANY if thorough else _FEW)
+        if point is None and thorough:
+            from resimind_lean.certify.descent import descend
+
+            point = descend(self.search, claims)
         if point is None:
             return None
         values = {name: rational(value) for name, value in point.items()}

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from resimind_lean.certify.certificate import Cases, Proof
+from resimind_lean.certify.facts import ORDERS
 from resimind_lean.certify.search import Search
 from resimind_lean.terms.term import ZERO, Claim, Term, nonzero, operands, start_of
+
+_TRIES = 8
 
 
 def divisors(terms: Iterable[Term]) -> list[Term]:
@@ -37,6 +40,9 @@ class Divisors:
     lemmas: list[tuple[Claim, Proof]] = field(default_factory=list)
     zero: tuple[Claim, Proof] | None = None
 
+    def __add__(self, later: "Divisors") -> "Divisors":
+        return Divisors(self.conditions + later.conditions, self.lemmas + later.lemmas, later.zero)
+
     @property
     def claims(self) -> list[Claim]:
         return [*self.conditions, *(claim for claim, _ in self.lemmas)]
@@ -57,10 +63,17 @@ def settle(search: Search, terms: Iterable[Term], known: Sequence[Claim]) -> Div
         usable = [claim for claim in known if unsettled.isdisjoint(divisors(claim[1:]))]
         usable += result.claims
         claim = nonzero(divisor)
-        if proof := search.prove(claim.negation(), usable):
+        above, below = (
+            search.point([*usable, Claim(r, divisor, ZERO)], _TRIES) is not None for r in (">", "<")
+        )
+        if not (above or below) and (proof := search.prove(claim.negation(), usable)):
             result.zero = (claim.negation(), proof)
             break
-        if proof := search.prove(claim, usable):
+        if above and below and not any(other.relation in ORDERS for other in usable):
+            proof = search.by_algebra([*usable, claim.negation()]) if usable else None
+        else:
+            proof = search.prove(claim, usable)
+        if proof:
             result.lemmas.append((claim, proof))
         else:
             result.conditions.append(claim)

@@ -31,7 +31,9 @@ class PendingChain:
                 raise row.problem
             draft.load(row.fields)
             chain = draft.read()
-            findings = [investigate(link, chain.hyps) for link in chain.links]
+            findings = [
+                investigate(link, chain.hyps, seconds=pool.settings.timeout) for link in chain.links
+            ]
             if chain.doubts:
                 refuse_ambiguity(draft, chain, findings)
         except ReadError as error:

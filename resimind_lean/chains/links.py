@@ -62,6 +62,7 @@ class PendingLink:
                 conditions=conditions,
                 residual=self._residual(outcome.reason),
                 claims=self._claims,
+                exhausted=not self._verdict,
             )
             return undecided, ()
         repaired = self._repair[1].outcome() if self._repair else None
@@ -87,6 +88,8 @@ class PendingLink:
                 )
             case "undefined":
                 return self._residual(f"the divisor {PLAIN.term(theorem.request.goal.lhs)} is zero")
+            case "vacuous":
+                return self._residual("the hypotheses contradict each other")
         return None
 
     def _residual(self, reason: str) -> Residual:

@@ -24,6 +24,8 @@ class LinkResult(Record):
     residual: Residual | None = None
     claims: Any = Field(default=None, exclude=True, repr=False)
     """The link itself, then its hypotheses and conditions, as `Claim`s."""
+    exhausted: bool = Field(default=False, exclude=True, repr=False)
+    """Whether it is unknown because the searches found nothing, and not because Lean failed."""
 
 
 class ChainResult(Record):
@@ -37,6 +39,8 @@ class ChainResult(Record):
     hyps: tuple[str, ...] = ()
     links: tuple[LinkResult, ...] = ()
     error: str | None = None
+    records: tuple[str, ...] = ()
+    """The library's records for its links."""
     theorems: tuple[Any, ...] = Field(default=(), exclude=True, repr=False)
     """For each link, what the kernel accepted: `Theorem`s for its verdict and for its repair."""
 

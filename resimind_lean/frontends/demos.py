@@ -1,7 +1,11 @@
 """Offline demonstrations. Every verdict is Lean's; proposals are scripted where it says so."""
 
+import shlex
+import subprocess
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from tempfile import TemporaryDirectory
 from textwrap import indent
 
 from resimind_lean.agent.budget import Budget
@@ -73,6 +77,30 @@ def progress(session: Session) -> Iterator[str]:
     yield from narrate(Agent(task, task, [lines], Budget()).run())
 
 
+def memory(session: Session) -> Iterator[str]:
+    """Learn in one process, reuse in a second, revoke, and ask about the past."""
+    with TemporaryDirectory() as folder:
+        for arguments in (
+            ["check", "-e", "(a + b)^2 = a^2 + 2ab + b^2"],
+            ["prove", "theorem shifted (t : Rat) : (t + 3) ^ 2 = t ^ 2 + 2 * t * 3 + 3 ^ 2"],
+            ["memory", "revoke", "lemma_1", "--reason", "to show what falls with it"],
+            ["memory", "impact", "lemma_1"],
+            ["memory", "list", "--as-of", "2"],
+        ):
+            yield f"$ resimind-lean {shlex.join(arguments)}"
+            command = [sys.executable, "-m", "resimind_lean", *arguments, "--library", folder]
+            done = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                encoding="utf-8",
+                check=False,
+            )
+            yield indent(done.stdout.rstrip(), "    ")
+            if done.returncode:
+                raise NoAnswerError(done.stderr or "that step did not succeed")
+
+
 DEMOS: dict[str, Callable[[Session], Iterator[str]]] = {
-    demo.__name__: demo for demo in (feedback, recovery, progress)
+    demo.__name__: demo for demo in (feedback, recovery, progress, memory)
 }

@@ -16,7 +16,16 @@ from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_COLOURS = {"proved": "green", "conditional": "cyan", "unknown": "yellow", "invalid": "magenta"}
+    from resimind_lean.memory.records import Lemma
+    from resimind_lean.memory.sources import Refusal
+
+_COLOURS = {
+    "proved": "green",
+    "conditional": "cyan",
+    "unknown": "yellow",
+    "suspect": "yellow",
+    "invalid": "magenta",
+}
 _MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
 _WIDEST = 240
 _QUIET_SECONDS = 0.5
@@ -67,6 +76,22 @@ def _details(link: LinkResult) -> Iterator[str]:
             yield f"left to show: {link.residual.difference} = 0"
     if link.repair:
         yield f"checked repair: {link.repair}"
+
+
+def describe_record(record: "Lemma | Refusal") -> Iterator[str]:
+    fields = record.model_dump()
+    yield f"{coloured(record.status, 12)}{fields.get('id', ''):7}{shown(record.name)}"
+    point = ", ".join(f"{x} = {value}" for x, value in (fields.get("counterexample") or {}).items())
+    for label, value in (
+        ("", fields.get("statement")),
+        ("given ", ", ".join(fields.get("hyps", ()))),
+        ("false at ", point),
+        ("missing: ", "; ".join(fields.get("missing", ()))),
+        ("taken further by ", fields.get("superseded_by")),
+        ("because ", record.reason),
+    ):
+        if value:
+            yield f"    {label}{shown(value)}"
 
 
 class Report:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TypedDict, Unpack
 
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.lean.declarations import Command, Declared, Elaborated
 from resimind_lean.lean.handles import Handle, Heap, Recipe, new_key
-from resimind_lean.lean.messages import Commands, Declared, Elaborated, Message
+from resimind_lean.lean.messages import Commands, Message
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.states import Context, Hole, ProofState, holes_at, lean_text, site_keys
 from resimind_lean.lean.worker import NoAnswer, Worker
@@ -59,6 +60,7 @@ class Repl:
             reply.messages,
             holes_at(self._context, handle, reply.sites),
             reply.declared,
+            reply.commands,
         )
 
     def _heap(self) -> Heap:
@@ -77,6 +79,8 @@ class Environment:
     messages: tuple[Message, ...]
     holes: tuple[Hole, ...]
     declared: tuple[Declared, ...]
+    commands: tuple[Command, ...]
+    """Like `declared`, only filled in by `audit`."""
 
     @property
     def errors(self) -> list[Message]:
@@ -114,7 +118,8 @@ def is_lean(text: str) -> bool:
 def with_sorry(statement: str) -> str:
     """A proposition, or a theorem without its proof, as source that has a `sorry` to fill."""
     statement = lean_text(statement).rstrip()
-    if _SORRY.search(statement):
+    last = _DECLARATION.split(statement)[-1]
+    if _SORRY.search(statement) or re.search(r":=\s*by\s+\S", last):
         return statement
     if not _DECLARATION.search(statement):
         statement = f"theorem goal : {statement}"

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from resimind_lean.lean.messages import Message, Record, Reply
-from resimind_lean.terms.term import Claim
+from resimind_lean.terms.term import Claim, Term
 
 
 class Hypothesis(Record):
@@ -32,6 +32,9 @@ class Goal(Record):
     """Those of the constants that the source defines and does not import."""
     text: str
     algebra: Algebra | None = Field(exclude=True, repr=False)
+    pattern: Term = Field(exclude=True, repr=False)
+    canonical: str = Field(exclude=True, repr=False)
+    """Equal for goals that differ only in their variables' names."""
 
 
 class Described(Reply):

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, SkipValidation
 from pydantic_core import to_json
 
 from resimind_lean.lean.worker import NoAnswer, timed_out
-from resimind_lean.terms.term import Claim, Term
+from resimind_lean.terms.term import Claim
 
 
 class Record(BaseModel):
@@ -34,7 +34,7 @@ class Certify(Request):
     hyps: SkipValidation[tuple[Claim, ...]] = ()
     proof: Any = None
     congruences: Any = None
-    point: SkipValidation[dict[str, Term] | None] = None
+    point: Any = None
 
 
 class Commands(Request):
@@ -106,22 +106,6 @@ class Site(Record):
     shape: int
     tactic: str | None = None
     constants: tuple[str, ...] = ()
-
-
-class Declared(Record):
-    name: str
-    start: Position
-    end: Position
-    is_proof: bool
-    forbidden: tuple[str, ...]
-    """The axioms outside the allow-list that it rests on."""
-
-
-class Elaborated(Reply):
-    import_error: str | None = None
-    messages: tuple[Message, ...] = ()
-    sites: tuple[Site, ...] = ()
-    declared: tuple[Declared, ...] = ()
 
 
 class Stepped(Reply):

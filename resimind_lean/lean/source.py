@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,8 +14,7 @@ from resimind_lean.terms.lean_source import binders, notation, proposition, spel
 from resimind_lean.terms.term import arity, call
 
 IMPORT = "import ResiMind.Tactic"
-PREAMBLE = f"""{IMPORT}
-
+_GENEROUS = """
 set_option maxRecDepth 1000000
 set_option maxHeartbeats 0
 set_option linter.unusedVariables false
@@ -58,11 +58,12 @@ def _respelled(value: Any, tokens: dict[str, str]) -> Any:
 
 
 class LakeProject:
-    """Written as results come, a module at a time, so that Lake can check them in parallel."""
+    """Written a module at a time. Lake checks them in parallel, unless they are `sequential`."""
 
-    def __init__(self, folder: Path, library: str = "Chains") -> None:
-        self._folder, self._library = folder, library
+    def __init__(self, folder: Path, library: str = "Chains", *, sequential: bool = False) -> None:
+        self._folder, self._library, self._sequential = folder, library, sequential
         self._declarations: list[str] = []
+        self._imports: dict[str, None] = {}
         self._modules = 0
         lakefile = folder / "lakefile.toml"
         ours = lakefile.is_file() and lakefile.read_text(errors="replace").startswith(_MARK)
@@ -85,10 +86,12 @@ class LakeProject:
 
     def add(self, name: str, about: str, theorem: Theorem[Certify]) -> None:
         request = theorem.request
-        self._declarations.append(
-            f"\n-- {json.dumps(about)[1:-1]}\n"
-            f"theorem {name} :\n    {statement_source(request)} :=\n  {proof_source(request)}\n"
-        )
+        source = f"theorem {name} :\n    {statement_source(request)} :=\n  {proof_source(request)}"
+        self.add_source(about, source, [IMPORT])
+
+    def add_source(self, about: str, source: str, imports: Iterable[str]) -> None:
+        self._declarations.append(f"\n-- {json.dumps(about)[1:-1]}\n{source}\n")
+        self._imports.update(dict.fromkeys(imports))
         if len(self._declarations) >= _THEOREMS_PER_MODULE:
             self._flush()
 
@@ -102,5 +105,9 @@ class LakeProject:
         if self._declarations:
             self._modules += 1
             module = self._folder / self._library / f"Part{self._modules}.lean"
-            module.write_text(PREAMBLE + "".join(self._declarations), "utf-8")
+            header = "".join(f"{line}\n" for line in self._imports)
+            module.write_text(header + _GENEROUS + "".join(self._declarations), "utf-8")
             self._declarations.clear()
+            self._imports = (
+                {f"import {self._library}.Part{self._modules}": None} if self._sequential else {}
+            )

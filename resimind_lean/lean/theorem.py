@@ -6,6 +6,7 @@ from resimind_lean.lean.messages import Certified, Certify, Stepped
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.worker import NoAnswer
 
+ALLOWED_AXIOMS = ("Classical.choice", "Quot.sound", "propext")
 _SEAL = object()
 Asked = TypeVar("Asked")
 

@@ -34,6 +34,12 @@ class Claim(NamedTuple):
     def negation(self) -> "Claim":
         return Claim(_NEGATION[self.relation], self.lhs, self.rhs)
 
+    def oriented(self) -> "Claim":
+        """With `>` and `>=` turned round."""
+        if self.relation not in (">", ">="):
+            return self
+        return Claim("<" if self.relation == ">" else "<=", self.rhs, self.lhs)
+
     def difference(self) -> Term:
         """The term that the claim says is zero, not zero, positive, or not negative."""
         if self.relation in ("<", "<="):

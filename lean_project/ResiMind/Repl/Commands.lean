@@ -10,6 +10,7 @@ structure Scene where
 
 /-- One command's info trees, and the environment as it stood before the command. -/
 structure Elaborated where
+  command : Syntax
   before : Environment
   trees : List InfoTree
 
@@ -67,7 +68,7 @@ def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (
     state ← reference.get
     let logged := parseErrors.toList ++ state.messages.toList ++ printed ++ lateMessages state.snapshotTasks
     messages := messages ++ logged.filter (!·.isSilent)
-    elaborated := elaborated.push ⟨before, state.infoState.substituteLazy.get.trees.toList⟩
+    elaborated := elaborated.push ⟨command, before, state.infoState.substituteLazy.get.trees.toList⟩
     if Parser.isTerminalCommand command || (← cancel.isSet) then break
     if options.stopAtError && logged.any (·.severity == .error) then break
   return ({ state with messages := {}, infoState := {}, snapshotTasks := #[] }, messages, elaborated)

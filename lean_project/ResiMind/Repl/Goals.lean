@@ -1,3 +1,4 @@
+import ResiMind.Repl.Patterns
 import ResiMind.Repl.ProofState
 import ResiMind.Tactic.Reify
 /-! # Goals as data -/
@@ -55,11 +56,15 @@ def describe (goal : MVarId) : MetaM Json := goal.withContext do
     let env ← getEnv
     let own := constants.toArray.filter fun name =>
       !env.isImportedConst name && env.find? name matches some (.defnInfo _)
+    let closed ← withoutModifyingState do
+      instantiateMVars (← mkForallFVars (entries.map (·.toExpr)) target)
+    let conclusion ← forallTelescope (← instantiateMVars target) fun _ conclusion => pattern conclusion
     let tag := (← goal.getTag).eraseMacroScopes
     return json% {
       case: $(if tag.isAnonymous then none else some tag.toString), hypotheses: $hypotheses,
       target: $(← print target), is_proposition: $(← isProp target),
       constants: $(constants.toArray.qsort Name.lt), text: $(toString (← ppGoal goal)),
-      own_definitions: $own, algebra: $(← algebra goal) }
+      own_definitions: $own, algebra: $(← algebra goal), pattern: $conclusion,
+      canonical: $(canonical closed) }
 
 end ResiMind.Repl

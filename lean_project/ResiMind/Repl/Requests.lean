@@ -71,12 +71,11 @@ private def commands (parent : Option Scene) : IO Json := do
     if flag request "root_goals" then found := found ++ (← sites (pure <| rootGoals · ·))
     if flag request "steps" then found := found ++ (← sites tactics)
     let after := { scene with state }
-    let declared ← if flag request "audit" then audit after scene.state.env else pure (.arr #[])
+    let audited ← if flag request "audit" then audit after scene.state.env input.fileMap elaborated else pure []
     if ← cancel.isSet then return .null
     worker.keep key (.scene after)
-    return json% {
-      messages: $(← (early.toArray ++ messages).mapM messageJson),
-      sites: $(← worker.keepSites key found), declared: $declared }
+    let messages ← (early.toArray ++ messages).mapM messageJson
+    return .mkObj (("messages", toJson messages) :: ("sites", ← worker.keepSites key found) :: audited)
 
 /-- Each tactic has its own time limit, and they run side by side on `threads` threads. -/
 private def steps (state : ProofState) : IO Json := do

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from resimind_lean.api import Session
+from resimind_lean.api import Session, open_library
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
 from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
@@ -31,6 +31,9 @@ def check(
     emit: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a Lake project that rechecks it all.")
     ] = None,
+    library: options.Library = None,
+    namespace: options.Namespace = "",
+    frozen: options.Frozen = False,
     json: options.Json = False,
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -43,7 +46,12 @@ def check(
         raise InputError("nothing to check; give a file, - for standard input, or -e TEXT")
     paths = [found for path in files or () for found in _files_in(path)]
     with Session(
-        jobs=jobs, timeout=timeout, memory=memory, project=project, download=download
+        jobs=jobs,
+        timeout=timeout,
+        memory=memory,
+        project=project,
+        download=download,
+        library=open_library(library, namespace=namespace, frozen=frozen),
     ) as lean:
         lean.start()
         from resimind_lean.chains.results import exit_status

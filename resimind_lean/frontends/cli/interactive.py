@@ -63,7 +63,7 @@ def demo(
     download: options.Download = True,
 ) -> None:
     """Run offline demonstrations."""
-    with Session(download=download) as lean:
+    with Session(download=download, library=False) as lean:
         lean.start()
         from resimind_lean.frontends.demos import DEMOS
 

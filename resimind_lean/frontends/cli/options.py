@@ -15,3 +15,8 @@ Project = Annotated[
     Path | None, Option(metavar="DIR", help="A Lake project whose toolchain and imports to use.")
 ]
 Download = Annotated[bool, Option(help="Install Lean if there is none.")]
+Library = Annotated[
+    Path | None, Option(metavar="DIR", help="The theorem library.", show_default="RESIMIND_LIBRARY")
+]
+Namespace = Annotated[str, Option(help="Store in this namespace, and hide the others.")]
+Frozen = Annotated[bool, Option("--frozen", help="Read the library, and store nothing.")]

@@ -9,7 +9,7 @@ import typer
 from typer import Option
 
 from resimind_lean.agent.budget import Budget
-from resimind_lean.api import Session
+from resimind_lean.api import Session, open_library
 from resimind_lean.frontends.cli import options
 from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 
@@ -38,6 +38,9 @@ def prove(
     audit: Annotated[
         Path | None, Option(metavar="FILE", help="Write every attempt as JSON.")
     ] = None,
+    library: options.Library = None,
+    namespace: options.Namespace = "",
+    frozen: options.Frozen = False,
     json: options.Json = False,
     jobs: options.Jobs = None,
     timeout: options.Timeout = DEFAULT_TIMEOUT,
@@ -54,7 +57,12 @@ def prove(
     complete = OpenAIModel(model, base_url=base_url) if model else None
     path = Path(statement) if statement.endswith(".lean") else None
     with Session(
-        jobs=jobs, timeout=timeout, memory=memory, project=project, download=download
+        jobs=jobs,
+        timeout=timeout,
+        memory=memory,
+        project=project,
+        download=download,
+        library=open_library(library, namespace=namespace, frozen=frozen),
     ) as lean:
         if path:
             source = read_source(path)
@@ -83,10 +91,12 @@ def _diff(path: Path, old: str, new: str) -> str:
 
 
 def _show(result: "ProofResult", proof: str | None) -> None:
-    from resimind_lean.frontends.terminal import coloured
+    from resimind_lean.frontends.terminal import coloured, describe_record
 
     for part in filter(None, (proof, result.error, result.residual)):
         print(part, end="\n\n")
+    for lemma in result.recalled:
+        print("-- seen before: " + "\n-- ".join(describe_record(lemma)))
     provided = "".join(f", provided that {condition} != 0" for condition in result.conditions)
     spent = f"{len(result.audit.attempts)} attempts, {result.cost.model_calls} model calls"
     print(f"-- {coloured(result.status)}{provided} ({spent}, {result.cost.seconds:.2f} s)")

@@ -13,7 +13,7 @@ def setup(
     json: options.Json = False, project: options.Project = None, download: options.Download = True
 ) -> None:
     """Install Lean if there is none, and build the worker."""
-    Session(project=project, download=download).pool.build()
+    Session(project=project, download=download, library=False).pool.build()
     doctor(json, project)
 
 
@@ -39,7 +39,7 @@ def doctor(json: options.Json = False, project: options.Project = None) -> None:
         if not build.ready:
             raise SetupError("the worker is not built yet; run `resimind-lean setup`")
         report["worker"] = str(build.executable)
-        with Session(project=project, download=False) as lean:
+        with Session(project=project, download=False, library=False) as lean:
             if residual := lean.check("(x + 1)^2 = x^2 + 2x + 1").residual:
                 raise SetupError(residual.reason)
     except SetupError as error:

@@ -1,0 +1,44 @@
+"""Lean source on its way to a proof, with what has to be loaded before it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from resimind_lean.lean.commands import Environment, Repl
+from resimind_lean.memory.loading import Support, mentioned, split_header
+from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.view import View
+
+
+@dataclass(frozen=True)
+class Text:
+    source: str
+    offered: tuple[str, ...]
+    """Imports that are there during the search, and are kept only if the proof needs them."""
+    view: View | None
+
+    def named(self) -> list[Lemma]:
+        return mentioned(self.view, self.source) if self.view else []
+
+    def elaborate(
+        self, repl: Repl, lemmas: Sequence[Lemma] = (), *, audit: bool = False
+    ) -> Environment:
+        """Imports and lemmas are loaded apart from the source, so they shift no line numbers."""
+        support = Support(self.view, [*self.named(), *lemmas])
+        if not support.lemmas and not self.offered:
+            return repl.run(self.source, audit=audit)
+        imports, body = split_header(self.source)
+        return support.load(repl, [*self.offered, *imports]).run(body, audit=audit)
+
+    def _needed(self) -> tuple[str, ...]:
+        return self.offered if "resimind" in self.source else ()
+
+    def with_imports(self) -> str:
+        return "\n".join([*self._needed(), self.source])
+
+    def standalone(self) -> str:
+        """With the stored lemmas that it names written out, so that Lean takes it as it is."""
+        support = Support(self.view, self.named())
+        if not support.lemmas and not self._needed():
+            return self.source
+        imports, body = split_header(self.source)
+        return f"{support.text([*self._needed(), *imports])}\n\n{body.lstrip()}"

@@ -1,0 +1,123 @@
+"""Offering checked chains to the library. Only what the kernel accepted is stored as settled."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from time import monotonic
+from typing import Any
+
+from resimind_lean.certify.finding import investigate
+from resimind_lean.certify.fraction import divisors
+from resimind_lean.chains.results import ChainResult, LinkResult
+from resimind_lean.lean.messages import Certify
+from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.theorem import ALLOWED_AXIOMS, Submission, Theorem
+from resimind_lean.memory.library import Library
+from resimind_lean.memory.records import Lemma, key_of
+from resimind_lean.terms.printing import PLAIN
+from resimind_lean.terms.term import Claim, nonzero, sides
+
+_BATCH = 512
+_BATCH_SECONDS = 0.5
+
+
+def certified(
+    theorem: Theorem[Certify], pool: Pool, origin: dict[str, str | int], text: str = ""
+) -> Lemma:
+    """`text` is the goal as printed, if the caller has it already."""
+    request = theorem.request
+    point = request.point
+    certificate = {"proof": request.proof, "congruences": request.congruences, "point": point}
+    hyps = request.hyps
+    return Lemma(
+        name="",
+        status="proved" if point is None else "refuted",
+        statement=text or PLAIN.claim(request.goal),
+        hyps=tuple(map(PLAIN.claim, hyps)),
+        key=key_of(request.goal, hyps) if point is None else claim_key(request.goal, hyps),
+        claims=(request.goal, *hyps),
+        certificate={name: part for name, part in certificate.items() if part is not None},
+        counterexample=None
+        if point is None
+        else {name: PLAIN.term(v) for name, v in point.items()},
+        axioms=ALLOWED_AXIOMS,
+        lean_version=pool.version(),
+        origin=origin,
+    )
+
+
+def claim_key(goal: Claim, hyps: Sequence[Claim]) -> str:
+    """The key for a setback, which leaves out that the divisors are not zero."""
+    implied = set(map(nonzero, divisors(sides([goal, *hyps]))))
+    return key_of(goal, [hyp for hyp in hyps if hyp not in implied])
+
+
+def _cited(proof: Any) -> Iterator[int]:
+    if isinstance(proof, dict):
+        proof = [part for name, part in proof.items() if name != "claim"]
+    if isinstance(proof, list | tuple) and proof[0] != "any":
+        yield from [proof[1]] if proof[0] == "fact" else (n for part in proof for n in _cited(part))
+
+
+def without_idle_hypotheses(theorem: Theorem[Certify], pool: Pool) -> Theorem[Certify]:
+    request = theorem.request
+    if not request.hyps:
+        return theorem
+    cited = set(_cited(request.proof))
+    first = len(request.congruences or ())
+    kept = [hyp for level, hyp in enumerate(request.hyps, first) if level in cited]
+    needed = set(map(nonzero, divisors(sides([request.goal, *kept]))))
+    kept = [hyp for hyp in request.hyps if hyp in kept or hyp in needed]
+    if len(kept) < len(request.hyps):
+        finding = investigate(request.goal, kept)
+        if finding.request and finding.verdict == "proved":
+            stronger = Submission(pool, finding.request).outcome()
+            return stronger if isinstance(stronger, Theorem) else theorem
+    return theorem
+
+
+def _offer(
+    link: LinkResult, theorems: Sequence[Theorem[Certify]], pool: Pool, origin: dict[str, str | int]
+) -> Lemma | None:
+    if link.status in ("proved", "conditional"):
+        return certified(without_idle_hypotheses(theorems[0], pool), pool, origin, link.statement)
+    if link.status == "refuted":
+        return certified(theorems[0], pool, origin, link.statement)
+    if not (link.exhausted and link.residual):
+        return None
+    goal, *hyps = link.claims
+    left = link.residual.difference
+    return Lemma(
+        name="",
+        status="dead_end",
+        statement=link.statement,
+        hyps=tuple(map(PLAIN.claim, hyps)),
+        key=claim_key(goal, hyps),
+        claims=link.claims,
+        missing=(f"{left} = 0" if left else link.statement,),
+        origin=origin,
+    )
+
+
+def storing(
+    results: Iterable[ChainResult], library: Library, pool: Pool, run: str, *, live: bool = False
+) -> Iterator[ChainResult]:
+    """Passes results on only once their records are on the disk, which is done in batches."""
+    batch: list[tuple[ChainResult, list[Lemma]]] = []
+    started = monotonic()
+    for result in results:
+        steps = enumerate(zip(result.links, result.theorems, strict=True), 1)
+        offers = (
+            _offer(*pair, pool, {"run": run, "chain": result.id, "step": n}) for n, pair in steps
+        )
+        batch.append((result, list(filter(None, offers))))
+        if live or len(batch) >= _BATCH or monotonic() - started > _BATCH_SECONDS:
+            yield from _stored(batch, library)
+            batch, started = [], monotonic()
+    yield from _stored(batch, library)
+
+
+def _stored(
+    batch: list[tuple[ChainResult, list[Lemma]]], library: Library
+) -> Iterator[ChainResult]:
+    standing = iter(library._admit([lemma for _, lemmas in batch for lemma in lemmas]))
+    for result, lemmas in batch:
+        yield result.model_copy(update={"records": tuple(next(standing).id for _ in lemmas)})

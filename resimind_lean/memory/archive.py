@@ -1,0 +1,185 @@
+"""The archive: a SQLite index that is a fold over the log, and can be rebuilt from it.
+
+It keeps each record's whole history, so that any question can be asked as of any event. The text
+of a record is never kept here, only its place in the log.
+"""
+
+import re
+import sqlite3
+from typing import Any
+
+from pydantic import ValidationError
+
+from resimind_lean.memory.patterns import as_term, path_of, triggers
+from resimind_lean.memory.recall import Entry, Event, Head
+from resimind_lean.memory.records import Lemma, id_of, number_of
+
+FOREVER = 2**62
+LOST_REVOCATION = "its revocation is missing from the log"
+_SCHEMA = """
+CREATE TABLE events (seq INTEGER PRIMARY KEY, offset, time);
+CREATE INDEX events_by_time ON events (time);
+CREATE TABLE lemmas (lemma INTEGER PRIMARY KEY, key, namespace, kind, size);
+CREATE INDEX lemmas_by_key ON lemmas (key);
+CREATE TABLE versions (lemma, since, until, status, offset, reason, superseded_by,
+                       PRIMARY KEY (lemma, since)) WITHOUT ROWID;
+CREATE TABLE names (name, lemma, PRIMARY KEY (name, lemma)) WITHOUT ROWID;
+CREATE TABLE edges (child, parent, used, since, until);
+CREATE INDEX edges_up ON edges (child);
+CREATE INDEX edges_down ON edges (parent);
+CREATE TABLE paths (path, lemma, PRIMARY KEY (path, lemma)) WITHOUT ROWID;
+CREATE TABLE damage (seq, what);
+CREATE VIRTUAL TABLE words USING fts5(name, text, content='', tokenize='porter unicode61');
+"""
+_DEPENDENTS = f"""
+WITH RECURSIVE reached(lemma) AS (
+  VALUES (?) UNION SELECT child FROM edges JOIN reached ON parent = lemma WHERE used AND until = {FOREVER})
+SELECT lemma FROM reached JOIN versions USING (lemma) WHERE until = {FOREVER} AND status = 'proved'
+"""
+
+
+def lemma_in(event: Event) -> Lemma:
+    try:
+        return Lemma.model_validate(event.get("record"))
+    except ValidationError:
+        return Lemma(name=str(event.get("id", "unreadable")), statement="(the record is damaged)")
+
+
+def spaced(name: str) -> str:
+    """`Nat.addComm` is also found as `add comm`."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+
+
+class Archive:
+    def __init__(self, db: sqlite3.Connection, head: Head) -> None:
+        self.db, self.head = db, head
+
+    @classmethod
+    def create(cls, db: sqlite3.Connection) -> "Archive":
+        db.executescript(_SCHEMA)
+        return cls(db, Head())
+
+    def apply(self, entry: Entry, lemma: Lemma | None = None) -> None:
+        """Folds in one event. `lemma` saves reading the record again."""
+        event = entry.event
+        if entry.damage:
+            self._damaged(entry)
+            return
+        self.notice_losses(event["seq"] - 1, Head.after(event), event["kind"] == "revoked")
+        self.head = Head.after(event)
+        seq, number = self.head.seq, number_of(event.get("id"))
+        self.db.execute("INSERT INTO events VALUES (?, ?, ?)", (seq, entry.offset, self.head.time))
+        words = ("", f"{event['kind']} {event.get('id', '')} {event.get('text', '')}")
+        match event["kind"]:
+            case "admitted" | "restored":
+                lemma = lemma or lemma_in(event)
+                self._record(number, entry.offset, lemma)
+                text = " ".join([event["kind"], lemma.statement, *lemma.hyps, *lemma.missing])
+                words = (f"{lemma.name} {spaced(lemma.name)}", text)
+            case "revoked":
+                self._withdraw(number, "revoked", event["text"])
+            case "doubted":
+                self._withdraw(number, "suspect", event["text"])
+            case "superseded":
+                self._change(number, superseded_by=event["by"])
+        self.db.execute("INSERT INTO words (rowid, name, text) VALUES (?, ?, ?)", (seq, *words))
+
+    def notice_losses(self, expected: int, later: Head, revokes: bool = False) -> None:
+        """Compares what has been folded with what a later, intact witness says came before it."""
+        if expected > self.head.seq:
+            first = self.head.seq + 1
+            self._note(
+                f"event {first} is missing"
+                if first == expected
+                else f"events {first} to {expected} are missing"
+            )
+            self.head = self.head._replace(seq=expected)
+        lost = later.revocations - revokes - self.head.revocations
+        if lost == 1 and not revokes:
+            self._withdraw(number_of(later.last_revoked), "quarantined", LOST_REVOCATION)
+        elif lost > 0:
+            for (number,) in self.db.execute(
+                "SELECT lemma FROM versions WHERE until = ? AND status = 'proved'", [FOREVER]
+            ).fetchall():
+                self._change(
+                    number, status="quarantined", reason="revocations are missing from the log"
+                )
+
+    def _damaged(self, entry: Entry) -> None:
+        event, claimed = entry.event, entry.event.get("seq")
+        if entry.damage == "was edited" or not isinstance(claimed, int):
+            claimed = self.head.seq + 1
+        self.head = self.head._replace(seq=max(self.head.seq, claimed))
+        what = f"event {claimed} {entry.damage}"
+        self._note(what)
+        self.db.execute(
+            "INSERT OR IGNORE INTO events VALUES (?, ?, ?)", (claimed, entry.offset, self.head.time)
+        )
+        if event.get("kind", "admitted") == "admitted" and not self._current(claimed):
+            self._record(claimed, entry.offset, lemma_in(event))
+        for number in {claimed, number_of(event.get("id"))}:
+            if (current := self._current(number)) and current["status"] != "revoked":
+                self._withdraw(number, "quarantined", what)
+
+    def _note(self, what: str) -> None:
+        self.db.execute("INSERT INTO damage VALUES (?, ?)", (self.head.seq, what))
+
+    def _record(self, number: int, offset: int, lemma: Lemma) -> None:
+        db, seq = self.db, self.head.seq
+        row = (number, lemma.key, lemma.namespace, lemma.kind, len(lemma.statement))
+        db.execute("INSERT OR IGNORE INTO lemmas VALUES (?, ?, ?, ?, ?)", row)
+        names = [(name, number) for name in {lemma.name, *lemma.constants}]
+        db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
+        status, reason = lemma.status, None
+        if number != seq:
+            db.execute(
+                "UPDATE edges SET until = ? WHERE child = ? AND until > ?", (seq, number, seq)
+            )
+        for parent in (*lemma.parents, *lemma.needs):
+            edge = (number, number_of(parent), parent in lemma.parents, seq, FOREVER)
+            db.execute("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", edge)
+            current = self._current(number_of(parent))
+            if not current:
+                status, reason = (
+                    "quarantined",
+                    f"it rests on {parent}, which is missing from the log",
+                )
+            elif current["status"] != "proved" and parent in lemma.parents and status == "proved":
+                status, reason = "suspect", f"it rests on {parent}, which is {current['status']}"
+        self._version(
+            number, {"status": status, "offset": offset, "reason": reason, "superseded_by": None}
+        )
+        conclusion = as_term(lemma.claims[0]) if lemma.claims else lemma.pattern
+        if conclusion and lemma.status == "proved" and lemma.kind == "theorem":
+            try:
+                paths = [(path_of(trigger), number) for trigger in triggers(conclusion)]
+            except (IndexError, ValueError):  # Only an edited record has such a term.
+                return
+            db.executemany("INSERT OR IGNORE INTO paths VALUES (?, ?)", paths)
+
+    def _withdraw(self, number: int, status: str, reason: str) -> None:
+        for (dependent,) in self.db.execute(_DEPENDENTS, [number]).fetchall():
+            self._change(
+                dependent,
+                status="suspect",
+                reason=f"it rests on {id_of(number)}, which is {status}",
+            )
+        self._change(number, status=status, reason=reason)
+
+    def _current(self, number: int) -> dict[str, Any] | None:
+        query = "SELECT status, offset, reason, superseded_by FROM versions WHERE lemma = ? AND until = ?"
+        row = self.db.execute(query, (number, FOREVER)).fetchone()
+        return row and dict(zip(("status", "offset", "reason", "superseded_by"), row, strict=True))
+
+    def _change(self, number: int, **changes: str) -> None:
+        if current := self._current(number):
+            self._version(number, current | changes)
+
+    def _version(self, number: int, fields: dict[str, Any]) -> None:
+        seq = self.head.seq
+        if number != seq:
+            self.db.execute(
+                "UPDATE versions SET until = ? WHERE lemma = ? AND until > ?", (seq, number, seq)
+            )
+        row = (number, seq, FOREVER, *fields.values())
+        self.db.execute("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)

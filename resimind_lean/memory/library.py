@@ -1,0 +1,196 @@
+"""A theorem library: its queries, and the events that change it."""
+
+import os
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from resimind_lean.errors import InputError
+from resimind_lean.memory import graph, search
+from resimind_lean.memory.recall import Event
+from resimind_lean.memory.records import Lemma, Page, id_of
+from resimind_lean.memory.store import Store
+from resimind_lean.memory.view import View
+
+AsOf = int | str | datetime | None
+_DERIVED = {"id", "seq", "time", "reason", "superseded_by"}
+
+
+class Library:
+    """Several threads and processes may use one folder at once.
+
+    A `namespace` marks what is stored, and hides the other namespaces' records.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        frozen: bool = False,
+        namespace: str = "",
+        create: bool = True,
+    ) -> None:
+        self.folder, self.frozen, self.namespace = Path(folder).absolute(), frozen, namespace
+        self._store = Store(self.folder, frozen=frozen)
+        if create and not frozen:
+            try:
+                self.folder.mkdir(parents=True, exist_ok=True)
+            except OSError as error:
+                raise InputError(f"no library can be made at {folder}: {error.strerror}") from error
+        elif not self._store.recall.path.exists() and not (self.folder / "seal.json").exists():
+            raise InputError(f"no library at {folder}: it has no events.jsonl")
+        self.view()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def view(self, as_of: AsOf = None) -> View:
+        return View.of(self._store, as_of, self.namespace)
+
+    def get(self, name: str, *, as_of: AsOf = None) -> Lemma:
+        return self.view(as_of).get(name)
+
+    def records(
+        self,
+        statuses: Sequence[str] = (),
+        *,
+        as_of: AsOf = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Page[Lemma]:
+        view = self.view(as_of)
+        return view.page(view.numbers(statuses), limit, offset)
+
+    def search(
+        self,
+        words: str,
+        statuses: Sequence[str] = ("proved",),
+        *,
+        as_of: AsOf = None,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> Page[Lemma]:
+        return search.lemmas_by_words(self.view(as_of), words, statuses, limit, offset)
+
+    def log(
+        self,
+        words: str | None = None,
+        *,
+        as_of: AsOf = None,
+        limit: int | None = None,
+        offset: int = 0,
+    ) -> Page[Event]:
+        return search.events_by_words(self.view(as_of), words, limit, offset)
+
+    def support(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
+        """What the lemma rests on, in dependency order."""
+        view = self.view(as_of)
+        return graph.support(view, [view.get(name).number], needs=False)[:-1]
+
+    def impact(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
+        view = self.view(as_of)
+        return graph.impact(view, view.get(name))
+
+    def remark(self, text: str) -> Event:
+        """Goes to the log alone. A remark is never offered as knowledge."""
+        return self._store.append([({"kind": "remark", "text": text}, None)])[0]
+
+    def revoke(self, name: str, reason: str) -> list[Lemma]:
+        """Returns the revoked record, then those that rest on it."""
+        if not reason.strip():
+            raise InputError("a revocation needs a reason")
+        with self._store.locked():
+            lemma = self.get(name)
+            if lemma.status != "revoked":
+                self._store.append([({"kind": "revoked", "id": lemma.id, "text": reason}, None)])
+            return [self.get(lemma.id), *self.impact(lemma.id)]
+
+    # What follows is for `admission` and `verification`, which pass on only what Lean accepted.
+
+    def _admit(self, offered: Sequence[Lemma], *, after_revocation: bool = False) -> list[Lemma]:
+        """Stores what is new, and gives for each lemma the record that stands for it."""
+        with self._store.locked():
+            view = self.view()
+            known: dict[str, list[Lemma]] = {}
+            for lemma in view.with_keys({lemma.key for lemma in offered}):
+                known.setdefault(lemma.key, []).append(lemma)
+            events: list[tuple[Event, Lemma | None]] = []
+            standing = []
+            for lemma in offered:
+                earlier = known.setdefault(lemma.key, [])
+                same = [old for old in earlier if _stands_for(old, lemma, after_revocation)]
+                if not same:
+                    same = [self._numbered(view, lemma, view.seq + len(events) + 1)]
+                    events.append((_holding("admitted", same[0]), same[0]))
+                    events += [
+                        ({"kind": "superseded", "id": old.id, "by": same[0].id}, None)
+                        for old in earlier
+                        if old.status == "dead_end" and _goes_further(lemma, old)
+                    ]
+                    earlier += same
+                standing.append(same[-1])
+            if events:
+                self._store.append(events)
+            return standing
+
+    def _numbered(self, view: View, lemma: Lemma, number: int) -> Lemma:
+        """Another writer may have taken a name since the lemma was checked."""
+        for name, holder in view.named(lemma.constants).items() if lemma.constants else ():
+            if holder.status != "revoked":
+                raise InputError(
+                    f"the name {name} is taken by {holder.id}; rename it, or revoke that"
+                )
+        name = lemma.name or f"{'lemma' if lemma.status == 'proved' else lemma.status}_{number}"
+        return lemma.model_copy(
+            update={"id": id_of(number), "name": name, "namespace": self.namespace, "seq": number}
+        )
+
+    def _restore(self, old: Lemma, new: Lemma) -> Lemma:
+        with self._store.locked():
+            # It may have been revoked or restored while Lean was at work.
+            now = self.get(old.id)
+            if (now.seq, now.status) == (old.seq, old.status):
+                kept = {
+                    "id": old.id,
+                    "name": old.name,
+                    "namespace": old.namespace,
+                    "origin": old.origin,
+                }
+                restored = new.model_copy(update=kept)
+                self._store.append([(_holding("restored", restored), restored)])
+            return self.get(old.id)
+
+    def _doubt(self, lemma: Lemma, reason: str) -> None:
+        self._store.append([({"kind": "doubted", "id": lemma.id, "text": reason}, None)])
+
+
+def _holding(kind: str, lemma: Lemma) -> Event:
+    return {
+        "kind": kind,
+        "id": lemma.id,
+        "record": lemma.model_dump(exclude=_DERIVED, exclude_defaults=True),
+    }
+
+
+def _stands_for(old: Lemma, new: Lemma, after_revocation: bool) -> bool:
+    if new.kind == "alias":
+        return False
+    if old.status == "revoked":
+        return not after_revocation
+    if new.status == "dead_end":
+        return old.status != "dead_end" or old.missing == new.missing
+    return old.status in (new.status, "suspect")
+
+
+def _goes_further(new: Lemma, old: Lemma) -> bool:
+    def left(lemma: Lemma) -> tuple[int, int]:
+        return len(lemma.missing), sum(len(goal.rpartition("⊢")[2]) for goal in lemma.missing)
+
+    return new.status != "dead_end" or left(new) < left(old)

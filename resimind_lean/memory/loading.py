@@ -1,0 +1,98 @@
+"""Records as Lean source. Lean checks a stored lemma afresh before anything rests on it."""
+
+import re
+from collections.abc import Iterable
+
+from resimind_lean.errors import StorageError
+from resimind_lean.lean.commands import Environment, Repl
+from resimind_lean.lean.source import IMPORT, proof_source, statement_source
+from resimind_lean.memory.graph import support
+from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.view import View
+
+_IMPORT = re.compile(r"^[ \t]*import[ \t]+\S+", re.MULTILINE)
+_IDENTIFIER = re.compile(r"[^\W\d][\w'!?]*(?:\.[^\W\d][\w'!?]*)*")
+_DECLARED = re.compile(
+    rf"\b(?:theorem|lemma|def|abbrev|structure|inductive|class|instance)\s+({_IDENTIFIER.pattern})"
+)
+_OPENED = re.compile(r"\b(?:open|namespace)[ \t]+(.+)")
+
+
+def source_of(lemma: Lemma) -> str:
+    if lemma.source is not None:
+        return lemma.source
+    request = lemma.request()
+    options = "set_option maxRecDepth 1000000 in\nset_option maxHeartbeats 0 in\n" * (
+        len(lemma.statement) > 500
+    )
+    return (
+        f"{options}theorem {lemma.name} : {statement_source(request)} :=\n  {proof_source(request)}"
+    )
+
+
+def imports_of(lemma: Lemma) -> tuple[str, ...]:
+    return (IMPORT,) if lemma.source is None else lemma.imports
+
+
+def split_header(source: str) -> tuple[list[str], str]:
+    """The imports, and the source with blanks in their place."""
+    return [" ".join(line.split()) for line in _IMPORT.findall(source)], _IMPORT.sub("", source)
+
+
+def spellings(source: str) -> set[str]:
+    """Every name that an identifier in the source could stand for."""
+    names = {
+        ".".join(parts[:length])
+        for parts in (word.split(".") for word in set(_IDENTIFIER.findall(source)))
+        for length in range(1, len(parts) + 1)
+    }
+    spaces = {space for line in _OPENED.findall(source) for space in _IDENTIFIER.findall(line)}
+    return names | {f"{space}.{name}" for space in spaces for name in names}
+
+
+def declared_in(source: str) -> set[str]:
+    return set(_DECLARED.findall(source))
+
+
+def mentioned(view: View, source: str) -> list[Lemma]:
+    """The proved records that the source names and does not itself declare."""
+    own = declared_in(source)
+    found = view.named(
+        [n for n in spellings(source) if n not in own and n.rpartition(".")[2] not in own]
+    )
+    return [lemma for lemma in found.values() if lemma.status == "proved"]
+
+
+class Support:
+    """Some lemmas and what they rest on, and nothing else of the library."""
+
+    def __init__(self, view: View | None, lemmas: Iterable[Lemma]) -> None:
+        self.chosen = list({lemma.id: lemma for lemma in lemmas}.values())
+        self.lemmas = support(view, (lemma.number for lemma in self.chosen)) if view else []
+        self.by_constant = {
+            name: lemma for lemma in self.lemmas for name in (lemma.name, *lemma.constants)
+        }
+
+    def text(self, imports: Iterable[str] = ()) -> str:
+        header = dict.fromkeys(
+            [*imports, *(line for lemma in self.lemmas for line in imports_of(lemma))]
+        )
+        return "\n\n".join(filter(None, ["\n".join(header), *map(source_of, self.lemmas)]))
+
+    def load(self, repl: Repl, imports: Iterable[str] = ()) -> Environment:
+        if bad := [lemma.name for lemma in self.lemmas if lemma.status == "quarantined"]:
+            raise StorageError(f"{bad[0]} is quarantined; run `resimind-lean memory verify`")
+        loaded = repl.run(self.text(imports), audit=bool(self.lemmas))
+        flaws = [
+            *map(str, loaded.errors),
+            *(f"{d.name} rests on {d.forbidden[0]}" for d in loaded.declared if d.forbidden),
+        ]
+        if flaws:
+            raise StorageError(
+                f"a stored lemma no longer checks; run `resimind-lean memory verify`\n{flaws[0]}"
+            )
+        return loaded
+
+    def run(self, repl: Repl, source: str, *, audit: bool = False) -> Environment:
+        imports, body = split_header(source)
+        return self.load(repl, imports).run(body, audit=audit)

@@ -1,0 +1,113 @@
+"""The filter by hypothesis: a lemma is offered only if Lean finds its hypotheses to follow."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from resimind_lean.certify.finding import investigate
+from resimind_lean.lean.commands import Repl, with_sorry
+from resimind_lean.lean.goals import Goal
+from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.states import ProofState
+from resimind_lean.lean.theorem import Submission, Theorem
+from resimind_lean.memory.loading import Support, mentioned
+from resimind_lean.memory.patterns import as_term, instantiate, matches
+from resimind_lean.memory.records import Lemma, digest, key_of
+from resimind_lean.memory.search import candidates
+from resimind_lean.memory.view import View
+from resimind_lean.terms.printing import PLAIN
+from resimind_lean.terms.term import Claim
+
+_INSTANCES = 4
+_SECONDS_FOR_A_HYPOTHESIS = 2.0
+_LOADED = 16
+DISCHARGE = "solve | assumption | omega | decide | grind"
+
+
+def key_of_goal(goal: Goal) -> str:
+    if goal.algebra and goal.algebra.whole:
+        return key_of(goal.algebra.goal, goal.algebra.hyps)
+    return digest(goal.canonical)
+
+
+def setbacks(view: View, key: str) -> list[Lemma]:
+    """What is known against this very goal: its refutation, or where attempts at it ended."""
+    return [
+        lemma
+        for lemma in reversed(view.with_keys([key]))
+        if lemma.status in ("refuted", "dead_end")
+    ]
+
+
+def for_claim(view: View, pool: Pool, goal: Claim, hyps: Sequence[Claim]) -> list[Lemma]:
+    """Each matching lemma, with `missing` set to the hypotheses that do not follow."""
+    checks: dict[Claim, Submission | None] = {}
+
+    def submit(claim: Claim) -> Claim:
+        if claim not in checks and claim not in hyps:
+            finding = investigate(claim, hyps, seconds=_SECONDS_FOR_A_HYPOTHESIS)
+            checks[claim] = (
+                Submission(pool, finding.request)
+                if finding.request and finding.verdict == "proved"
+                else None
+            )
+        return claim
+
+    def follows(claim: Claim) -> bool:
+        check = checks.get(claim)
+        return claim in hyps or bool(check and isinstance(check.outcome(), Theorem))
+
+    target = as_term(goal)
+    instances = [
+        (
+            lemma,
+            [
+                [submit(instantiate(h, way)) for h in lemma.claims[1:]]
+                for way in islice(matches(as_term(lemma.claims[0]), target), _INSTANCES)
+            ],
+        )
+        for lemma in candidates(view, target)
+        if lemma.claims
+    ]
+    return [
+        _lacking(
+            lemma, [[PLAIN.claim(claim) for claim in way if not follows(claim)] for way in ways]
+        )
+        for lemma, ways in instances
+    ]
+
+
+def for_statement(view: View, repl: Repl, statement: str) -> tuple[Goal, list[Lemma]]:
+    source = with_sorry(statement)
+    named = mentioned(view, source)
+    goal = Support(view, named).run(repl, source).last_goal().goals[0]
+    found = candidates(view, goal.pattern)[:_LOADED]
+    if not found:
+        return goal, []
+    state = Support(view, [*named, *found]).run(repl, source).last_goal()
+    state = state.run("intros").state or state
+    return goal, [_lacking(lemma, ways) for lemma in found if (ways := _side_goals(state, lemma))]
+
+
+def _side_goals(state: ProofState, lemma: Lemma) -> list[list[str]]:
+    """For each way of using the lemma, the goals that it raises and that do not follow."""
+    name = lemma.applied_as
+    steps = state.try_each(
+        [f"apply {name}", f"rewrite [{name}]", f"rewrite [← {name}]"],
+        timeout=_SECONDS_FOR_A_HYPOTHESIS,
+    )
+    ways = []
+    for step, first in zip(steps, (0, 1, 1), strict=True):
+        if step.state:
+            raised = list(enumerate(step.state.goals))[first:]
+            tactics = [f"rotate_left {i}; {DISCHARGE}" for i, _ in raised]
+            tried = step.state.try_each(tactics, timeout=_SECONDS_FOR_A_HYPOTHESIS)
+            pairs = zip(raised, tried, strict=True)
+            ways.append(
+                [goal.target for (_, goal), done in pairs if goal.is_proposition and not done.state]
+            )
+    return ways
+
+
+def _lacking(lemma: Lemma, ways: list[list[str]]) -> Lemma:
+    fewest = min(ways, key=len)
+    return lemma.model_copy(update={"missing": tuple(fewest)})

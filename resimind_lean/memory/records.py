@@ -1,0 +1,98 @@
+"""What the library keeps about one statement."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import Any, Generic, Literal, TypeVar
+
+from resimind_lean.lean.messages import Certify, Record
+from resimind_lean.terms.term import Claim, Term, sides, variables
+
+LemmaStatus = Literal["proved", "suspect", "revoked", "quarantined", "dead_end", "refuted"]
+Item = TypeVar("Item")
+
+
+class Lemma(Record):
+    id: str = ""
+    name: str
+    status: LemmaStatus = "proved"
+    kind: Literal["theorem", "definition", "alias"] = "theorem"
+    """An alias repeats a stored statement under a name that another record's source uses."""
+    statement: str
+    hyps: tuple[str, ...] = ()
+    parents: tuple[str, ...] = ()
+    """The records whose constants occur in the checked proof term."""
+    needs: tuple[str, ...] = ()
+    """Further records without which the source does not elaborate."""
+    namespace: str = ""
+    key: str = ""
+    """Equal for statements that differ only in their variables' names."""
+
+    # The proof: Lean source, or a certificate for `claims`, which are the goal and the hypotheses.
+    source: str | None = None
+    imports: tuple[str, ...] = ()
+    constants: tuple[str, ...] = ()
+    """What the source declares. The first is the one to apply."""
+    claims: tuple[Claim, ...] = ()
+    certificate: dict[str, Any] | None = None
+    pattern: Term | None = None
+    """The conclusion of a Lean statement, for matching."""
+
+    axioms: tuple[str, ...] = ()
+    lean_version: str | None = None
+    origin: dict[str, str | int] = {}  # noqa: RUF012
+    counterexample: dict[str, str] | None = None
+    missing: tuple[str, ...] = ()
+    """The goals at a dead end, or the hypotheses that a near miss lacks."""
+
+    # These come from later events.
+    seq: int = 0
+    time: str = ""
+    reason: str | None = None
+    superseded_by: str | None = None
+
+    @property
+    def number(self) -> int:
+        return number_of(self.id)
+
+    @property
+    def applied_as(self) -> str:
+        return self.constants[0] if self.constants else self.name
+
+    def request(self) -> Certify:
+        """What to send to the kernel in order to check a certificate again."""
+        fields: dict[str, Any] = {
+            name: (self.certificate or {}).get(name) for name in ("proof", "congruences", "point")
+        }
+        return Certify(goal=self.claims[0], hyps=self.claims[1:], **fields)
+
+
+class Page(Record, Generic[Item]):
+    items: tuple[Item, ...]
+    more: int
+    """How many come after this page. If `capped`, there are at least so many."""
+    capped: bool = False
+
+
+def id_of(number: int) -> str:
+    """A record's id is the number of the event that admitted it, so none is ever used again."""
+    return f"L{number}"
+
+
+def number_of(lemma_id: object) -> int:
+    """Zero for anything that is not an id."""
+    digits = str(lemma_id).removeprefix("L")
+    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else 0
+
+
+def digest(text: str) -> str:
+    return sha256(text.encode()).hexdigest()[:24]
+
+
+def key_of(goal: Claim, hyps: Iterable[Claim]) -> str:
+    claims = [goal.oriented(), *(hyp.oriented() for hyp in hyps)]
+    numbered = {f"${name}": f"${i}" for i, name in enumerate(variables(sides(claims)))}
+    first, *rest = (
+        " ".join([claim.relation, *(numbered.get(token, token) for token in claim.lhs + claim.rhs)])
+        for claim in claims
+    )
+    return digest("\n".join([first, *sorted(set(rest))]))
