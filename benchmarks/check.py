@@ -59,8 +59,8 @@ def compare(name: str, rows: list[dict], sample: int, peer: Repl, start: float, 
         wall = perf_counter() - began
     theorems = [link[0] for result in results for link in result.theorems if link]
     share = sum(theorem.kernel_seconds for theorem in theorems) / wall
-    requests = [theorem.request for theorem in theorems[:sample]]
-    runs = [peer.grind(proposition(request.goal, request.hyps), limit) for request in requests]
+    links = [result.links[0] for result in results[:sample]]
+    runs = [peer.grind(proposition(link.claims[0], link.claims[1:]), limit) for link in links]
     baseline = mean(taken for _, taken in runs)
     print(
         f"{name:22} ours {seconds * 1e3:9.2f} ms  kernel {share:4.0%}  "
@@ -80,6 +80,22 @@ def refuting(chance: random.Random, start: float) -> None:
             f"refuting {terms} terms: {bare / right:.2f} of the time to prove; "
             f"{full / right:.2f} with a checked repair  {dict(statuses)}"
         )
+
+
+def inequalities(path: Path) -> None:
+    rows = [
+        row
+        for row in map(json.loads, path.read_text().splitlines())
+        if "refuted" not in row["expect"]
+    ]
+    times = []
+    with Session(jobs=1, timeout=10) as lean:
+        for row in rows:
+            began = perf_counter()
+            right = lean.check(row).status in row["expect"]
+            taken = perf_counter() - began
+            times += [taken] * (right and taken < 10)
+    print(f"inequalities: {len(times)} of {len(rows)} within 10 s, median {median(times):.3f} s")
 
 
 def cold(chance: random.Random) -> None:
@@ -108,8 +124,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--repl", type=Path, required=True, help="the community REPL's binary")
     parser.add_argument("--identities", type=Path, help="outside rows, as JSON Lines")
+    parser.add_argument("--inequalities", type=Path, help="outside rows, as JSON Lines")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
-    parser.add_argument("--only", nargs="+", default="dense sparse file refute cold memory".split())
+    parser.add_argument(
+        "--only",
+        nargs="+",
+        default="dense sparse file hypotheses inequalities refute cold memory".split(),
+    )
     options = parser.parse_args()
     print(f"seed {options.seed}")
     chance, start = random.Random(options.seed), start_up()
@@ -131,6 +152,12 @@ def main() -> None:
         plain = [row for row in rows if not row.get("hyps") and "refuted" not in row["expect"]]
         easy = compare("file, no hypotheses", plain, len(plain), peer, start, 10)
         compare("  those grind proves", easy, len(easy), peer, start, 10)
+    if "hypotheses" in options.only and options.identities:
+        rows = [json.loads(line) for line in options.identities.read_text().splitlines()]
+        true = [row for row in rows if "refuted" not in row["expect"]]
+        compare("file, all true rows", true, len(true), peer, start, 10)
+    if "inequalities" in options.only and options.inequalities:
+        inequalities(options.inequalities)
     peer.close()
     if "refute" in options.only:
         refuting(chance, start)

@@ -90,11 +90,20 @@ class Session:
         return self.check_rows(rows, repair=repair)
 
     def check_file(
-        self, path: str | os.PathLike[str], *, repair: bool = True
+        self,
+        path: str | os.PathLike[str],
+        *,
+        repair: bool = True,
+        on_skip: Callable[[ChainResult], object] | None = None,
     ) -> Iterator[ChainResult]:
+        """`on_skip` is told of each formula in a document that is not taken as a claim."""
         from resimind_lean.chains.files import read_file
 
-        return self.check_rows(read_file(Path(path)), repair=repair)
+        for result in self.check_rows(read_file(Path(path)), repair=repair):
+            if not result.skipped:
+                yield result
+            elif on_skip:
+                on_skip(result)
 
     def check_rows(
         self,

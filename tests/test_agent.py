@@ -116,6 +116,7 @@ def test_the_reserve_is_for_a_last_step_and_is_bounded(lean):
         "∀ p q : Prop, p ∧ q → q ∧ p",
         "theorem t (x y : Rat) (h : x ≠ 0) : (x + y) ^ 9 / x = (y + x) ^ 9 / x := by sorry",
         "def double : Nat → Nat\n  | 0 => 0\n  | n + 1 => double n + 2\ntheorem t (n : Nat) : double n = 2 * n",
+        "theorem t (a b : Rat) (h : 0 < a) (k : 0 < b) : a ^ 2 * b + a * b ^ 2 ≤ a ^ 3 + b ^ 3",
         "(x + y)^2 = x^2 + 2xy + y^2 = (y + x)^2",
     ],
 )

@@ -8,6 +8,8 @@ ROWS = [
     {"id": "undefined", "text": "1/(x - x) = 0"},
     {"id": "wrong fraction", "text": "1/a + 1/b = 2/(a + b)"},
     {"id": "calls", "text": "sin(x + pi) + f(x, y) = f(x, y) + sin(pi + x)"},
+    {"id": "squares", "text": "a^3 + b^3 >= a*b*(a + b)", "hyps": ["a > 0", "b > 0"]},
+    {"id": "cofactors", "text": "2x + 1 = 7 => x = 3"},
     {"id": "sparse", "text": "(a+b+c+d+u+v+w+x+y+z)^2 = (z+y+x+w+v+u+d+c+b+a)^2"},
 ]
 BY_HAND = """import Chains
@@ -27,7 +29,7 @@ def test_stock_lake_rechecks_what_is_emitted(run, lake, tmp_path):
     results = run("check", "-", "--json", "--emit", folder, input=rows).rows
     assert not {"unknown", "invalid"} & {row["status"] for row in results}
     module = folder / "Chains" / "Part1.lean"
-    assert module.read_text().count("\ntheorem ") == 11
+    assert module.read_text().count("\ntheorem ") == 13
     built = lake(folder, "build")
     assert built.returncode == 0, built.stdout
 

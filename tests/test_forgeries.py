@@ -10,7 +10,7 @@ from resimind_lean.lean.theorem import Submission, Theorem
 def claim(text):
     draft = Draft()
     draft.load({"text": text})
-    return draft.read().links[0]
+    return draft.read().claims[0]
 
 
 def accepted(lean, goal, hyps=(), **certificate):

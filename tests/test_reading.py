@@ -1,9 +1,12 @@
+from contextlib import suppress
+from io import StringIO
 from time import perf_counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from resimind_lean.chains.files import FORMATS, read_stream
 from resimind_lean.chains.reading import Draft
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.scanning import ReadError
@@ -12,7 +15,7 @@ from resimind_lean.terms.scanning import ReadError
 def read(text, **fields):
     draft = Draft()
     draft.load({"text": text, **fields})
-    return PLAIN.claim(draft.read().links[0])
+    return PLAIN.claim(draft.read().claims[0])
 
 
 @pytest.mark.parametrize(
@@ -40,6 +43,70 @@ def read(text, **fields):
 )
 def test_text_is_read_as_its_author_means_it(typed, meant):
     assert read(typed) == meant
+
+
+@pytest.mark.parametrize(
+    ("latex", "meant"),
+    [
+        (r"\frac53 + 3\dfrac{4}{5} = 2\frac{7}{2}", "5/3 + (3 + 4/5) = 2*(7/2)"),
+        (r"10,000 + 2{,}500 = 12\,500.", "10000 + 2500 = 12500"),
+        (r"$s^2a_1 = a_{n+1} \alpha_{12}'$", "s^2*a_1 = a_{n+1}*alpha_12'"),
+        (r"\left[ x \right] \div \Big(2\Big) \leq \boxed{-\tfrac{1}{2}x}", "x/2 <= -(1/2)*x"),
+        (r"\boxed{x = 0.1\overline{6}}", "x = 1/10 + 6/90"),
+        (
+            r"\sqrt[3]{x}\sqrt2 + \sin^2\theta = \log_2 x",
+            "cbrt(x)*sqrt(2) + sin(theta)^2 = log_2(x)",
+        ),
+        (r"h\frac{a}{b} = f^{-1}(2) + 50\%", "h*(a/b) = f_inverse(2) + 50/100"),
+        (
+            "\\begin{aligned} a &= b \\\\[2pt] &\\quad {}+ c && \\text{by (1)} \\end{aligned}",
+            "a = b + c",
+        ),
+        (r"\text{Area} = 12 \text{ cm}", "Area = 12"),
+        (r"BS / BM = x \pm 1", "(B*S/(B*M) - (x + 1))*(B*S/(B*M) - (x - 1)) = 0"),
+    ],
+)
+def test_latex_is_read_as_its_author_means_it(latex, meant):
+    draft = Draft()
+    draft.load({"latex": latex})
+    assert PLAIN.claim(draft.read().claims[0]) == meant
+
+
+@pytest.mark.parametrize(
+    "latex",
+    [
+        r"x^23 = 1",
+        r"\sum_i i = 1",
+        r"1 \text{ m} = 100 \text{ cm}",
+        r"\frac{1}{2 = 1",
+        r"x \approx 1",
+        "{" * 100_000,
+    ],
+    ids=lambda text: text[:12],
+)
+def test_latex_that_would_be_misread_is_refused(latex):
+    with pytest.raises(ReadError):
+        read(None, latex=latex)
+
+
+PIECES = [
+    *"xyf12 .,+-*/^_(){}[]|=<&$%!'±\n\";",
+    *r"\frac \sqrt \\ \left \right \text \boxed \quad \sin \pm => <=> or given: \[ \] ``` lhs,rhs \begin{align} \end{align}".split(),
+]
+
+
+@settings(max_examples=400)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=14).map("".join),
+    st.sampled_from(sorted(set(FORMATS.values()))),
+)
+def test_no_file_makes_a_reader_crash(text, form):
+    for row in read_stream(StringIO(f"lhs,rhs\n{text} = {text}"), "fuzz", form):
+        assert row.line >= 1
+        with suppress(ReadError):
+            draft = Draft()
+            draft.load(row.fields)
+            assert draft.read().claims
 
 
 def test_declared_names_are_never_split():

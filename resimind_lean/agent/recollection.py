@@ -61,10 +61,10 @@ class Recollection:
                 raise InputError(
                     f"{error.part or 'text'}, column {error.offset + 1}: {error}"
                 ) from None
-            if len(chain.links) > 1:
+            if len(chain.claims) > 1 or chain.assumed:
                 raise InputError("a goal is one relation, not a chain")
-            found = premises.for_claim(view, self.pool, chain.links[0], chain.hyps)
-            key = claim_key(chain.links[0], chain.hyps)
+            found = premises.for_claim(view, self.pool, chain.claims[0], chain.hyps)
+            key = claim_key(chain.claims[0], chain.hyps)
         usable = sorted(
             (lemma for lemma in found if near_misses or not lemma.missing),
             key=lambda x: len(x.missing),

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from resimind_lean.certify.finding import investigate
 from resimind_lean.chains.links import PendingLink
+from resimind_lean.chains.steps import Link
 from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.goals import Algebra, Residual
 from resimind_lean.lean.pool import Pool
@@ -25,7 +26,7 @@ def explain(pool: Pool, state: ProofState, residual: Residual) -> Residual:
 
 def _findings(pool: Pool, algebra: Algebra) -> dict[str, object]:
     finding = investigate(algebra.goal, algebra.hyps, prove=False)
-    link, _ = PendingLink(pool, algebra.goal, algebra.hyps, finding, repair=False).result()
+    link, _ = PendingLink(pool, Link(1, algebra.goal, algebra.hyps, finding), repair=False).result()
     return {
         "difference": link.residual.difference if link.residual else None,
         "counterexample": link.counterexample if algebra.whole else None,

@@ -5,7 +5,7 @@ A proof derives a contradiction from the facts, of which the newest is the negat
 use them. `encode` numbers the facts and moves each lemma to the front.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -81,6 +81,18 @@ def encode(proof: Proof, facts: Sequence[Claim]) -> dict[str, Any]:
         "holds": encode(proof.holds, [*facts, proof.claim]),
         "fails": encode(proof.fails, [*facts, proof.claim.negation()]),
     }
+
+
+def cited_facts(encoded: Any) -> Iterator[int]:
+    """The numbers of the facts that an encoded proof uses."""
+    if isinstance(encoded, dict):
+        encoded = [part for name, part in encoded.items() if name != "claim"]
+    if isinstance(encoded, list | tuple) and encoded[0] != "any":
+        yield from (
+            [encoded[1]]
+            if encoded[0] == "fact"
+            else (n for part in encoded for n in cited_facts(part))
+        )
 
 
 def _first_lemma(witness: Witness, facts: Sequence[Claim]) -> Witness | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from resimind_lean.certify.algebra import GaveUp
-from resimind_lean.certify.certificate import Absurd, Proof, encode, fact
+from resimind_lean.certify.certificate import Absurd, Proof, cited_facts, encode, fact
 from resimind_lean.certify.congruence import congruences
 from resimind_lean.certify.counterexample import Point
 from resimind_lean.certify.fraction import Divisors, settle
@@ -71,6 +71,8 @@ class _Investigation:
         )
         try:
             if prove and (proof := self.proof(known, identity)):
+                if self.hyps and not identity and self.ignores_goal(proof, known):
+                    return self.proved("vacuous", _FALSE, proof)
                 return self.proved("conditional" if conditions else "proved", self.goal, proof)
             if prove and (refuted := self.refuted(thorough=True)):
                 return refuted
@@ -83,6 +85,11 @@ class _Investigation:
         with suppress(GaveUp):
             return None if self.search.point(known, _FEW) is not None else self.search.refute(known)
         return None
+
+    def ignores_goal(self, proof: Proof, known: list[Claim]) -> bool:
+        """A proof by contradiction that never uses the denial shows the hypotheses to be at fault."""
+        facts = [*known, self.goal.negation()]
+        return facts.index(facts[-1]) not in set(cited_facts(encode(proof, facts)))
 
     def proof(self, known: list[Claim], identity: bool) -> Proof | None:
         if identity:

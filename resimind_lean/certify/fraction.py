@@ -63,18 +63,40 @@ def settle(search: Search, terms: Iterable[Term], known: Sequence[Claim]) -> Div
         usable = [claim for claim in known if unsettled.isdisjoint(divisors(claim[1:]))]
         usable += result.claims
         claim = nonzero(divisor)
-        above, below = (
-            search.point([*usable, Claim(r, divisor, ZERO)], _TRIES) is not None for r in (">", "<")
-        )
-        if not (above or below) and (proof := search.prove(claim.negation(), usable)):
+        signs = _signs(search, divisor, usable)
+        if not signs and (proof := search.prove(claim.negation(), usable)):
             result.zero = (claim.negation(), proof)
             break
-        if above and below and not any(other.relation in ORDERS for other in usable):
-            proof = search.by_algebra([*usable, claim.negation()]) if usable else None
-        else:
-            proof = search.prove(claim, usable)
-        if proof:
+        if proof := _never_zero(search, divisor, usable, signs) or _by_factors(
+            search, divisor, usable
+        ):
             result.lemmas.append((claim, proof))
         else:
             result.conditions.append(claim)
     return result
+
+
+def _signs(search: Search, term: Term, known: list[Claim]) -> int:
+    """How many of the two signs it is seen to take."""
+    return sum(
+        search.point([*known, Claim(sign, term, ZERO)], _TRIES) is not None for sign in (">", "<")
+    )
+
+
+def _never_zero(search: Search, term: Term, known: list[Claim], signs: int) -> Proof | None:
+    if signs < 2 or any(claim.relation in ORDERS for claim in known):
+        return search.prove(nonzero(term), known)
+    return search.by_algebra([*known, nonzero(term).negation()]) if known else None
+
+
+def _by_factors(search: Search, divisor: Term, known: list[Claim]) -> Proof | None:
+    factors = search.ring.factor(search.ring.ratio(divisor).above)[1] if known else ()
+    if sum(exponent for _, exponent in factors) < 2:
+        return None
+    each = Divisors()
+    for term in (search.ring.term(factor) for factor, _ in factors):
+        if not (proof := _never_zero(search, term, known, _signs(search, term, known))):
+            return None
+        each.lemmas.append((nonzero(term), proof))
+    proof = search.by_algebra([*known, *each.claims, nonzero(divisor).negation()])
+    return proof and each.before(proof)

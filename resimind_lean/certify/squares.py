@@ -84,7 +84,7 @@ def _solve(
 ) -> list[NDArray[np.float64]] | None:
     """With no objective, an interior-point method ends at a solution of the highest rank."""
     rows, count = matrix.shape
-    scaling = sparse.diags([-1 if i == j else -sqrt(2) for _, i, j in entries])
+    scaling = sparse.diags([-1.0 if i == j else -sqrt(2) for _, i, j in entries])
     sizes = [len(block.basis) for block in blocks]
     cones = [clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1) for n in sizes]
     settings = clarabel.DefaultSettings()

@@ -7,10 +7,12 @@ from threading import Thread
 
 from resimind_lean.certify.finding import investigate
 from resimind_lean.chains.ambiguity import refuse_ambiguity
+from resimind_lean.chains.documents import states_a_condition
 from resimind_lean.chains.links import PendingLink
 from resimind_lean.chains.reading import Draft
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
 from resimind_lean.chains.rows import Row
+from resimind_lean.chains.steps import Link
 from resimind_lean.lean.pool import Pool
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.scanning import ReadError
@@ -24,45 +26,65 @@ class PendingChain:
     def __init__(self, pool: Pool, row: Row, *, repair: bool = True) -> None:
         self._id = row.id
         self._links: list[PendingLink] = []
-        self._error: str | None = None
+        self._unchecked: ChainResult | None = None
         draft = Draft()
         try:
             if row.problem:
                 raise row.problem
             draft.load(row.fields)
             chain = draft.read()
-            findings = [
-                investigate(link, chain.hyps, seconds=pool.settings.timeout) for link in chain.links
-            ]
+            links = list(chain.links(pool.settings.timeout))
             if chain.doubts:
-                refuse_ambiguity(draft, chain, findings)
+                refuse_ambiguity(draft, chain, links, pool.settings.timeout)
+            if row.optional and _sets_the_scene(links):
+                raise ReadError("it states a condition, not an identity")
         except ReadError as error:
-            self._error = row.describe(error, draft.texts.get(error.part, ""))
+            formula = str(row.fields.get("latex") or row.fields.get("text") or "").strip()
+            self._unchecked = ChainResult(
+                id=row.id,
+                status="invalid",
+                error=row.describe(error, draft.texts.get(error.part, "")),
+                skipped=f"{formula}: {error.cause.partition(': two sides')[0]}"
+                if row.optional
+                else None,
+            )
             return
-        self._hyps = tuple(map(PLAIN.claim, chain.hyps))
-        for link, finding in zip(chain.links, findings, strict=True):
-            self._links.append(PendingLink(pool, link, chain.hyps, finding, repair=repair))
+        self._given = (*chain.hyps, *chain.assumed)
+        self._links = [PendingLink(pool, link, repair=repair) for link in links]
 
     def done(self) -> bool:
         return all(link.done() for link in self._links)
 
     def result(self) -> ChainResult:
-        if self._error:
-            return ChainResult(id=self._id, status="invalid", error=self._error)
+        if self._unchecked is not None:
+            return self._unchecked
         links, theorems = zip(*(link.result() for link in self._links), strict=True)
-        number, decisive = min(enumerate(links, 1), key=lambda item: _rank(item[1]))
+        decisive = min(links, key=_rank)
         return ChainResult(
             id=self._id,
             status=decisive.status,
-            first_error=number if decisive.status in ("refuted", "undefined") else None,
+            first_error=decisive.number if decisive.status in ("refuted", "undefined") else None,
             counterexample=decisive.counterexample,
             conditions=tuple(dict.fromkeys(c for link in links for c in link.conditions)),
             repair=decisive.repair,
             residual=decisive.residual,
-            hyps=self._hyps,
+            hyps=tuple(map(PLAIN.claim, self._given)),
+            given=self._given,
             links=links,
             theorems=theorems,
         )
+
+
+def _sets_the_scene(links: list[Link]) -> bool:
+    link, *others = links
+    if others or link.hyps or link.finding.verdict not in ("refuted", "unknown"):
+        return False
+    # An equation that no values could satisfy is a mistake wherever it stands.
+    never = (
+        link.claim.relation == "="
+        and investigate(link.claim.negation(), [], seconds=1).verdict == "proved"
+    )
+    return states_a_condition(link.claim) and not never
 
 
 def _rank(link: LinkResult) -> int:

@@ -6,18 +6,26 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, TextIO
 
-from resimind_lean.chains.rows import Row
+from resimind_lean.chains.documents import read_document
+from resimind_lean.chains.rows import REPEATED, Row
+from resimind_lean.chains.tables import read_table
+from resimind_lean.chains.typed import COMMENT, TypedReader
 from resimind_lean.errors import InputError
 from resimind_lean.terms.limits import MAX_CHARACTERS
-from resimind_lean.terms.scanning import ReadError
+from resimind_lean.terms.scanning import NOT_UTF8, ReadError
 
-_RELATION = r"[=<>≠≤≥⩽⩾＝⇒⟹→⇔⟺↔]|!=|->"
-_OPENS_WITH_RELATION = re.compile(rf"\s*(?:{_RELATION})")
-_HAS_RELATION = re.compile(_RELATION)
-_OPENS_WITH_OPERATOR = re.compile(r"\s*[-+−*×·/^)\]]")
-_ENDS_UNFINISHED = re.compile(r"[-+−*×·/^=<>≠≤≥⇒⇔(\[]\s*$")
+FORMATS = {
+    ".txt": "text",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".tex": "tex",
+}
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
-_COMMENT = re.compile(r"^\s*(?://|%|-- ).*|#.*")
 _LONGEST_LINE = 4 * MAX_CHARACTERS
 
 
@@ -28,16 +36,22 @@ def open_text(path: Path | int) -> TextIO:
         raise InputError(f"{path}: {error.strerror}") from error
 
 
-def read_file(path: Path) -> Iterator[Row]:
+def read_file(path: Path, form: str | None = None) -> Iterator[Row]:
     with open_text(path) as stream:
-        yield from read_stream(stream, str(path))
+        yield from read_stream(stream, str(path), form)
 
 
-def read_stream(stream: TextIO, source: str) -> Iterator[Row]:
-    suffix = Path(source).suffix.lower()
-    if suffix == ".json":
-        return _json_document(stream.read(), source)
-    return read_lines(_bounded_lines(stream), source, json_only=suffix in (".jsonl", ".ndjson"))
+def read_stream(stream: TextIO, source: str, form: str | None = None) -> Iterator[Row]:
+    match form or FORMATS.get(Path(source).suffix.lower(), "text"):
+        case "json":
+            return _json_document(stream.read(), source)
+        case "csv" | "tsv":
+            return read_table(_bounded_lines(stream), source)
+        case "markdown" | "tex" as kind:
+            return read_document(stream.read(), source, tex=kind == "tex")
+        case "text" | "jsonl" as kind:
+            return read_lines(_bounded_lines(stream), source, json_only=kind == "jsonl")
+    raise InputError(f"the format {form!r} is none of {', '.join(dict.fromkeys(FORMATS.values()))}")
 
 
 def _bounded_lines(stream: TextIO) -> Iterator[str]:
@@ -49,58 +63,25 @@ def _bounded_lines(stream: TextIO) -> Iterator[str]:
 
 def read_lines(lines: Iterable[str], source: str, *, json_only: bool = False) -> Iterator[Row]:
     """Typed chains and JSON objects, in any mixture."""
-    chain = _TypedChain(source)
+    typed = TypedReader(source)
+    lines = iter(lines)
     for number, line in enumerate(lines, 1):
         line = line.removeprefix("\ufeff")  # Joining files leaves their marks inside.
-        text = _COMMENT.sub("", line.rstrip("\r\n"))
-        if text.strip() and (json_only or _JSON_OBJECT.match(line)):
-            yield from chain.finish()
+        if number == 1 and (line.strip() in ("[", "{") or re.match(r'\s*\[\s*\{\s*"', line)):
+            yield from _json_document("".join([line, *lines]), source)
+        elif _JSON_OBJECT.match(line) or (json_only and COMMENT.sub("", line).strip()):
+            yield from typed.finish()
             yield _json_line(line, source, number)
-            continue
-        if text.strip() and not chain.goes_on_with(text):
-            yield from chain.finish()
-        chain.add(number, text)
-    yield from chain.finish()
-
-
-class _TypedChain:
-    def __init__(self, source: str) -> None:
-        self.source = source
-        self.lines: list[str] = []
-        self.first = self.last = 0
-
-    def goes_on_with(self, text: str) -> bool:
-        if not self.lines:
-            return False
-        if _OPENS_WITH_RELATION.match(text) or _ENDS_UNFINISHED.search(self.lines[-1][-200:]):
-            return True
-        if not _OPENS_WITH_OPERATOR.match(text):
-            return False
-        # `-x = -x` starts a chain of its own, unless the one before has no relation yet.
-        signed = text.lstrip()[0] in "-−" and _HAS_RELATION.search(text)
-        return not (signed and any(map(_HAS_RELATION.search, self.lines)))
-
-    def add(self, number: int, text: str) -> None:
-        if not text.strip():
-            return
-        if self.lines:
-            text = "\n" * (number - self.last - 1) + text
         else:
-            self.first = number
-        self.lines.append(text)
-        self.last = number
-
-    def finish(self) -> Iterator[Row]:
-        if self.lines:
-            yield Row({"text": "\n".join(self.lines)}, self.source, self.first, typed=True)
-            self.lines = []
+            yield from typed.add(number, line)
+    yield from typed.finish()
 
 
 def _fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     fields = {key.strip().lower(): value for key, value in pairs}
     if len(fields) < len(pairs):
         keys = [key.strip().lower() for key, _ in pairs]
-        fields["\0repeated"] = {key for key in fields if keys.count(key) > 1}
+        fields[REPEATED] = {key for key in fields if keys.count(key) > 1}
     return fields
 
 
@@ -117,7 +98,7 @@ def _json_line(line: str, source: str, number: int) -> Row:
 
 def _json_problem(error: ValueError | RecursionError, line: str) -> ReadError:
     if "\0" in line:
-        return ReadError("the text is not UTF-8 (it may be UTF-16); save the file as UTF-8")
+        return ReadError(NOT_UTF8)
     if isinstance(error, json.JSONDecodeError):
         return ReadError(f"not valid JSON: {error.msg.lower()}", error.colno - 1)
     return ReadError("the JSON is nested too deeply, or has a number that belongs in quotes")
@@ -133,7 +114,11 @@ def _json_document(text: str, source: str) -> Iterator[Row]:
     try:
         value = _DECODER.decode(text.strip())
     except (ValueError, RecursionError) as error:
-        if text.lstrip().startswith("{") and "Extra data" in str(error):
+        if (
+            _JSON_OBJECT.match(text.partition("\n")[0])
+            and "Extra data" in str(error)
+            and text[0] != "["
+        ):
             yield from read_lines(text.split("\n"), source, json_only=True)
         else:
             yield Row({}, source, getattr(error, "lineno", 1), problem=_json_problem(error, text))

@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from resimind_lean.certify.algebra import GaveUp
 from resimind_lean.certify.counterexample import value_at
-from resimind_lean.certify.finding import Finding, investigate
-from resimind_lean.chains.repair import Mismatch
+from resimind_lean.certify.finding import investigate
+from resimind_lean.chains.repair import Mismatch, rounding
 from resimind_lean.chains.results import LinkResult
+from resimind_lean.chains.steps import Link
 from resimind_lean.lean.goals import Residual
 from resimind_lean.lean.messages import Certify
 from resimind_lean.lean.pool import Pool
@@ -20,9 +21,8 @@ _LONGEST_REPAIR = 200_000  # tokens
 
 
 class PendingLink:
-    def __init__(
-        self, pool: Pool, claim: Claim, hyps: Sequence[Claim], finding: Finding, *, repair: bool
-    ) -> None:
+    def __init__(self, pool: Pool, link: Link, *, repair: bool) -> None:
+        self._number, claim, hyps, finding = link
         self._finding = finding
         self._verdict = Submission(pool, finding.request) if finding.request else None
         self._claims = (claim, *hyps, *map(nonzero, finding.conditions))
@@ -38,12 +38,12 @@ class PendingLink:
         if finding.verdict in ("refuted", "unknown") and claim.relation == "=":
             # The verdict stands without an explanation that would be too large to work out.
             with suppress(GaveUp, ZeroDivisionError):
-                self._mismatch = Mismatch(claim)
+                self._mismatch = Mismatch(claim, hyps)
                 if repair and finding.verdict == "refuted":
                     self._submit_repair(pool, claim._replace(rhs=self._mismatch.repair()), hyps)
 
     def _submit_repair(self, pool: Pool, repaired: Claim, hyps: Sequence[Claim]) -> None:
-        if len(repaired.rhs) <= _LONGEST_REPAIR:
+        if len(repaired.rhs) <= _LONGEST_REPAIR and repaired.rhs != repaired.lhs:
             finding = investigate(repaired, hyps)
             if finding.request and finding.verdict in ("proved", "conditional"):
                 self._repair = (PLAIN.term(repaired.rhs), Submission(pool, finding.request))
@@ -57,6 +57,7 @@ class PendingLink:
         conditions = tuple(map(PLAIN.term, finding.conditions))
         if not isinstance(outcome, Theorem):
             undecided = LinkResult(
+                number=self._number,
                 statement=self._statement,
                 status="unknown",
                 conditions=conditions,
@@ -69,6 +70,7 @@ class PendingLink:
         theorems = (outcome, repaired) if isinstance(repaired, Theorem) else (outcome,)
         point = finding.point
         result = LinkResult(
+            number=self._number,
             statement=self._statement,
             status=finding.verdict,
             counterexample=None if point is None else {x: str(value) for x, value in point.items()},
@@ -83,14 +85,20 @@ class PendingLink:
     def _explanation(self, theorem: Theorem[Certify]) -> Residual | None:
         match self._finding.verdict:
             case "refuted":
-                return self._residual(
-                    self._mismatch.in_words() if self._mismatch else "it is false"
-                )
+                return self._residual(self._fault())
             case "undefined":
                 return self._residual(f"the divisor {PLAIN.term(theorem.request.goal.lhs)} is zero")
             case "vacuous":
                 return self._residual("the hypotheses contradict each other")
         return None
+
+    def _fault(self) -> str:
+        claim, point = self._claims[0], self._finding.point or {}
+        rounded = claim.relation == "=" and rounding(claim, point)
+        spoken = rounded or (self._mismatch and self._mismatch.in_words())
+        return spoken or (
+            "it does not follow from what is given" if len(self._claims) > 1 else "it is false"
+        )
 
     def _residual(self, reason: str) -> Residual:
         difference = PLAIN.term(self._mismatch.difference) if self._mismatch else None

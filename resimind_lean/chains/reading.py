@@ -1,27 +1,25 @@
 """A row's fields to claims, in each way that its text can ordinarily be read."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, cast
 
-from resimind_lean.terms.parsing import RELATIONS, Formula, parse
+from resimind_lean.chains.rows import REPEATED
+from resimind_lean.chains.steps import Chain
+from resimind_lean.chains.typed import COMMENT, GIVEN
+from resimind_lean.terms.latex import is_latex, scan_latex
+from resimind_lean.terms.lines import ARROWS, BREAK, RELATIONS
+from resimind_lean.terms.parsing import Formula
 from resimind_lean.terms.scanning import ReadError, Scanned, scan
+from resimind_lean.terms.statements import Statement, parse
 from resimind_lean.terms.term import Claim, Relation
 from resimind_lean.terms.vocabulary import Doubt, Vocabulary
 
-_FORMS = ("steps", "lhs", "text")
+_WHOLE = ("text", "latex")
+_FORMS = ("steps", "lhs", *_WHOLE)
 _OWN_FIELDS = frozenset({*_FORMS, "rhs", "rel", "hyps", "variables"})
 _VOUCHING = ("verified", "trusted")
-
-
-@dataclass(frozen=True)
-class Chain:
-    links: tuple[Claim, ...]
-    hyps: tuple[Claim, ...]
-    doubts: frozenset[Doubt]
 
 
 class Draft:
@@ -36,25 +34,40 @@ class Draft:
 
     def load(self, fields: Mapping[str, Any]) -> None:
         _refuse_vouching(fields)
-        if repeated := _OWN_FIELDS.intersection(fields.get("\0repeated", ())):
+        if repeated := _OWN_FIELDS.intersection(fields.get(REPEATED, ())):
             raise ReadError(f"`{min(repeated)}` is given twice")
         forms = [form for form in _FORMS if fields.get(form) is not None]
         if len(forms) != 1:
             found = f"has both `{forms[0]}` and `{forms[1]}`" if forms else "has no chain"
-            raise ReadError(f"the row {found}; give one of `steps`, `lhs` with `rhs`, or `text`")
+            raise ReadError(
+                f"the row {found}; give one of `steps`, `lhs` with `rhs`, `text` or `latex`"
+            )
         if forms == ["steps"]:
             self._add_each("steps", fields["steps"])
-        else:
-            for name in ("lhs", "rhs") if forms == ["lhs"] else forms:
+        elif forms == ["lhs"]:
+            for name in ("lhs", "rhs"):
                 self._add(name, fields.get(name))
+        else:
+            self._add(forms[0], self._without_givens(fields[forms[0]]))
         self._add_each("hyps", fields.get("hyps"))
-        if forms != ["text"] and fields.get("rel") not in (None, ""):
+        if forms[0] not in _WHOLE and fields.get("rel") not in (None, ""):
             self._relation = _relation(fields["rel"])
         names = fields.get("variables") or []
         names = names.replace(",", " ").split() if isinstance(names, str) else names
         if not isinstance(names, list | tuple):
             raise ReadError("`variables` must be a list of names")
         self._variables = ["".join(scan(str(name)).tokens) for name in names]
+
+    def _without_givens(self, text: object) -> object:
+        """Takes out `given:` lines and comments, leaving the rest where it stands."""
+        if not isinstance(text, str) or ("\n" not in text and "#" not in text):
+            return text
+        lines = (text if is_latex(text) else COMMENT.sub("", text)).split("\n")
+        for index, line in enumerate(lines):
+            if given := GIVEN.match(line):
+                self._add(f"hyps on its line {index + 1}", " " * given.end() + line[given.end() :])
+                lines[index] = ""
+        return "\n".join(lines)
 
     def _add_each(self, name: str, values: object) -> None:
         if not isinstance(values, list | tuple):
@@ -68,8 +81,10 @@ class Draft:
                 isinstance(value, str | int | float | Fraction | Decimal)
                 and type(value) is not bool
             ):
-                self.texts[part] = str(value)
-                self._parts[part] = scan(self.texts[part])
+                text = self.texts[part] = str(value)
+                self._parts[part] = (scan_latex if part == "latex" or is_latex(text) else scan)(
+                    text
+                )
             elif type(value).__module__.startswith("sympy."):
                 self._parts[part] = self._from_sympy(value)
             else:
@@ -95,29 +110,42 @@ class Draft:
         declared = [*self._variables, *(self._sympy.symbols if self._sympy else ())]
         vocabulary = Vocabulary(scanned, declared, flipped)
         hyps: list[Claim] = self._sympy.assumptions() if self._sympy else []
-        chain = Formula([], [])
+        members = Formula([], [])
+        statements = [Statement("", [members])]
         for name, part in self._parts.items():
             try:
-                formula = parse(part, vocabulary) if isinstance(part, Scanned) else part
-                if name.startswith("hyps"):
-                    hyps += _claims(formula)
-                elif formula.relations and name != "text":
-                    raise ReadError("this should be one expression; a whole chain goes in `text`")
+                read = (
+                    parse(part, vocabulary)
+                    if isinstance(part, Scanned)
+                    else [Statement("", [part])]
+                )
+                formulas = [formula for statement in read for formula in statement.formulas]
+                if name in _WHOLE:
+                    statements = read
+                elif name.startswith("hyps"):
+                    if any(statement.joint in ARROWS for statement in read):
+                        raise ReadError("a hypothesis cannot hold an arrow")
+                    hyps += (claim for formula in formulas for claim in formula.claims())
                 else:
-                    chain.relations.extend([self._relation] if chain.members else formula.relations)
-                    chain.members.extend(formula.members)
+                    self._extend(members, statements, formulas)
             except ReadError as error:
                 raise ReadError(error.cause, error.offset, name) from None
-        return Chain(tuple(_claims(chain)), tuple(hyps), frozenset(vocabulary.doubts))
+        typed = any(isinstance(self._parts.get(form), Scanned) for form in _WHOLE)
+        return Chain.of(statements, hyps, vocabulary.doubts, typed=typed)
 
-
-def _claims(formula: Formula) -> list[Claim]:
-    if not formula.relations:
-        raise ReadError(
-            "nothing is claimed: two sides and a relation are needed (# starts a comment)"
-        )
-    pairs = zip(formula.relations, pairwise(formula.members), strict=True)
-    return [Claim(relation, *sides) for relation, sides in pairs]
+    def _extend(
+        self, members: Formula, statements: list[Statement], formulas: list[Formula]
+    ) -> None:
+        """Members are expressions, or else every one is a solving step."""
+        stepping = "lhs" not in self._parts and bool(formulas[0].relations)
+        if stepping and not members.members:
+            first = statements[0].formulas[0] is members
+            statements[len(statements) - first :] = [Statement("" if first else BREAK, formulas)]
+        elif len(formulas) > 1 or formulas[0].relations or statements[0].formulas[0] is not members:
+            raise ReadError("this should be one expression; a whole chain goes in `text`")
+        else:
+            members.relations.extend([self._relation] * bool(members.members))
+            members.members.extend(formulas[0].members)
 
 
 def _relation(value: object) -> Relation:

@@ -13,6 +13,8 @@ FAILURES = ("refuted", "undefined", "vacuous")
 
 
 class LinkResult(Record):
+    number: int
+    """Both directions of a `<=>` have the same."""
     statement: str
     status: Status
     counterexample: dict[str, str] | None = None
@@ -39,6 +41,10 @@ class ChainResult(Record):
     hyps: tuple[str, ...] = ()
     links: tuple[LinkResult, ...] = ()
     error: str | None = None
+    skipped: str | None = Field(default=None, exclude=True)
+    """Why a formula in a document is not taken as a claim. Such a result is not among the results."""
+    given: tuple[Any, ...] = Field(default=(), exclude=True, repr=False)
+    """`hyps`, as `Claim`s."""
     records: tuple[str, ...] = ()
     """The library's records for its links."""
     theorems: tuple[Any, ...] = Field(default=(), exclude=True, repr=False)

@@ -1,10 +1,13 @@
 """A chain as it arrives: its fields, and where it stood."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from resimind_lean.terms.scanning import ReadError
+
+REPEATED = "\0repeated"
+"""The field that lists the names which a row gives more than once."""
 
 
 @dataclass(frozen=True)
@@ -12,9 +15,11 @@ class Row:
     fields: Mapping[str, Any]
     source: str = ""
     line: int = 1
-    typed: bool = False
-    """Whether `fields["text"]` is the file's own text, so that its lines are the file's."""
+    typed: Mapping[str, int] = field(default_factory=dict)
+    """For each field that is the file's own text, the line on which it starts."""
     problem: ReadError | None = None
+    optional: bool = False
+    """From a document, where not every formula is a claim."""
 
     @property
     def id(self) -> str | int:
@@ -27,7 +32,7 @@ class Row:
         """The place and the cause of an error in `text`."""
         lines = text.count("\n", 0, error.offset)
         column = error.offset - text.rfind("\n", 0, error.offset)
-        if self.typed or not error.part:
-            return f"line {self.line + lines}, column {column}: {error.cause}"
+        if not error.part or error.part in self.typed:
+            return f"line {self.typed.get(error.part, self.line) + lines}, column {column}: {error.cause}"
         within = f"its line {lines + 1}, " if "\n" in text else ""
         return f"line {self.line}, {error.part}, {within}column {column}: {error.cause}"

@@ -35,7 +35,7 @@ class Expansion:
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
         draft = Draft()
         draft.load({"steps": [self.expression, self._current(facts)]})
-        term = draft.read().links[0].rhs
+        term = draft.read().claims[0].rhs
         ring = Ring([term])
         parts = [part for _, part in summands(term)]
         brackets = sum("+" in part or "-" in part for part in parts)

@@ -26,7 +26,7 @@ _COLOURS = {
     "suspect": "yellow",
     "invalid": "magenta",
 }
-_MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
+MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
 _WIDEST = 240
 _QUIET_SECONDS = 0.5
 _REDRAW_SECONDS = 0.1
@@ -47,23 +47,24 @@ def coloured(status: str, width: int = 0) -> str:
     return typer.style(text, fg=_COLOURS.get(status, "red"), bold=True)
 
 
-def describe(result: ChainResult) -> Iterator[str]:
-    heading = f"{coloured(result.status, 12)}{shown(result.id)}"
+def describe(result: ChainResult, *, colour: bool = True) -> Iterator[str]:
+    heading = (
+        f"{coloured(result.status, 12) if colour else f'{result.status:12}'}{shown(result.id)}"
+    )
     if result.error:
         yield f"{heading}  {shown(result.error, 4 * _WIDEST)}"
-    elif result.passed:
-        provided = ", ".join(f"{condition} != 0" for condition in result.conditions)
-        yield f"{heading}  provided that {shown(provided)}" if provided else heading
-    else:
-        yield heading
-        if result.hyps:
-            yield f"    given {shown(', '.join(result.hyps))}"
-        for number, link in enumerate(result.links, 1):
-            yield f"  {_MARKS.get(link.status, '✗')} {number}  {shown(link.statement)}"
-            yield from (f"       {shown(line)}" for line in _details(link))
+        return
+    yield heading
+    if result.hyps:
+        yield f"    given {shown(', '.join(result.hyps))}"
+    for link in result.links:
+        yield f"  {MARKS.get(link.status, '✗')} {link.number}  {shown(link.statement)}"
+        yield from (f"       {shown(line)}" for line in details(link))
+    if result.status == "conditional":
+        yield f"    provided that {shown(', '.join(f'{divisor} != 0' for divisor in result.conditions))}"
 
 
-def _details(link: LinkResult) -> Iterator[str]:
+def details(link: LinkResult) -> Iterator[str]:
     if link.values:
         point = ", ".join(
             f"{name} = {value}" for name, value in (link.counterexample or {}).items()
@@ -99,6 +100,7 @@ class Report:
         self._as_json, self._files, self._flush = as_json, files, flush
         self._start = self._drawn = monotonic()
         self._count = 0
+        self.skipped: list[str] = []
         self._bar: Progress | None = None
         self._held: list[str] = []
         self._wants_bar = sys.stderr.isatty() and not (flush and sys.stdin.isatty())
@@ -112,6 +114,9 @@ class Report:
         self._release()
 
     def chain(self, result: ChainResult) -> None:
+        if result.skipped:
+            self.skipped.append(f"  {shown(result.id)}  {shown(result.skipped)}")
+            return
         self._held.append(
             result.model_dump_json() if self._as_json else "\n".join(describe(result))
         )
@@ -125,7 +130,12 @@ class Report:
             self._release()
 
     def summary(self, counts: Counter[str]) -> None:
-        if not self._as_json:
+        if self.skipped:
+            heading = f"\n{len(self.skipped):,} formulas were skipped:"
+            print(
+                heading, *self.skipped, sep="\n", file=sys.stderr if self._as_json else sys.stdout
+            )
+        if counts and not self._as_json:
             parts = ", ".join(
                 f"{count:,} {coloured(status)}" for status, count in counts.most_common()
             )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from time import monotonic
-from typing import Any
 
+from resimind_lean.certify.certificate import cited_facts
 from resimind_lean.certify.finding import investigate
 from resimind_lean.certify.fraction import divisors
 from resimind_lean.chains.results import ChainResult, LinkResult
@@ -50,18 +50,11 @@ def claim_key(goal: Claim, hyps: Sequence[Claim]) -> str:
     return key_of(goal, [hyp for hyp in hyps if hyp not in implied])
 
 
-def _cited(proof: Any) -> Iterator[int]:
-    if isinstance(proof, dict):
-        proof = [part for name, part in proof.items() if name != "claim"]
-    if isinstance(proof, list | tuple) and proof[0] != "any":
-        yield from [proof[1]] if proof[0] == "fact" else (n for part in proof for n in _cited(part))
-
-
 def without_idle_hypotheses(theorem: Theorem[Certify], pool: Pool) -> Theorem[Certify]:
     request = theorem.request
     if not request.hyps:
         return theorem
-    cited = set(_cited(request.proof))
+    cited = set(cited_facts(request.proof))
     first = len(request.congruences or ())
     kept = [hyp for level, hyp in enumerate(request.hyps, first) if level in cited]
     needed = set(map(nonzero, divisors(sides([request.goal, *kept]))))
@@ -77,6 +70,8 @@ def without_idle_hypotheses(theorem: Theorem[Certify], pool: Pool) -> Theorem[Ce
 def _offer(
     link: LinkResult, theorems: Sequence[Theorem[Certify]], pool: Pool, origin: dict[str, str | int]
 ) -> Lemma | None:
+    if link.claims[0] in link.claims[1:]:
+        return None
     if link.status in ("proved", "conditional"):
         return certified(without_idle_hypotheses(theorems[0], pool), pool, origin, link.statement)
     if link.status == "refuted":

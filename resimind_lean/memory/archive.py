@@ -19,15 +19,15 @@ LOST_REVOCATION = "its revocation is missing from the log"
 _SCHEMA = """
 CREATE TABLE events (seq INTEGER PRIMARY KEY, offset, time);
 CREATE INDEX events_by_time ON events (time);
-CREATE TABLE lemmas (lemma INTEGER PRIMARY KEY, key, namespace, kind, size);
+CREATE TABLE lemmas (lemma INTEGER PRIMARY KEY, key TEXT, namespace, kind, size);
 CREATE INDEX lemmas_by_key ON lemmas (key);
-CREATE TABLE versions (lemma, since, until, status, offset, reason, superseded_by,
+CREATE TABLE versions (lemma INTEGER, since INTEGER, until INTEGER, status, offset, reason, superseded_by,
                        PRIMARY KEY (lemma, since)) WITHOUT ROWID;
-CREATE TABLE names (name, lemma, PRIMARY KEY (name, lemma)) WITHOUT ROWID;
-CREATE TABLE edges (child, parent, used, since, until);
+CREATE TABLE names (name TEXT, lemma INTEGER, PRIMARY KEY (name, lemma)) WITHOUT ROWID;
+CREATE TABLE edges (child INTEGER, parent INTEGER, used, since INTEGER, until INTEGER);
 CREATE INDEX edges_up ON edges (child);
 CREATE INDEX edges_down ON edges (parent);
-CREATE TABLE paths (path, lemma, PRIMARY KEY (path, lemma)) WITHOUT ROWID;
+CREATE TABLE paths (path TEXT, lemma INTEGER, PRIMARY KEY (path, lemma)) WITHOUT ROWID;
 CREATE TABLE damage (seq, what);
 CREATE VIRTUAL TABLE words USING fts5(name, text, content='', tokenize='porter unicode61');
 """

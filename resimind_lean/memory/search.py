@@ -16,7 +16,7 @@ from resimind_lean.memory.records import Lemma, Page
 from resimind_lean.memory.view import CURRENT, VISIBLE, View
 from resimind_lean.terms.term import Term
 
-_MATCHES_RANKED = 1_000
+_MATCHES_RANKED = 200
 _MOST_WORDS = 32
 _CANDIDATES = 64
 _LEMMAS = f"""

@@ -7,8 +7,9 @@ output is already in postfix order.
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 from math import factorial
-from typing import NamedTuple, NoReturn, cast, get_args
+from typing import NamedTuple, NoReturn, cast
 
 from flint import fmpq, fmpz
 
@@ -19,11 +20,11 @@ from resimind_lean.terms.limits import (
     MAX_NESTING,
     too_large,
 )
-from resimind_lean.terms.scanning import MIXED, ReadError, Scanned
-from resimind_lean.terms.term import Leaves, Relation, Term, call, evaluate, power, start_of
-from resimind_lean.terms.vocabulary import Doubt, Vocabulary
+from resimind_lean.terms.lines import ARROWS, BREAK, RELATIONS
+from resimind_lean.terms.scanning import MIXED, NOT_UTF8, ReadError, Scanned
+from resimind_lean.terms.term import Claim, Leaves, Relation, Term, call, evaluate, power, start_of
+from resimind_lean.terms.vocabulary import Doubt, Vocabulary, inverse_marks
 
-RELATIONS = frozenset(get_args(Relation))
 _BRACKET, _SUM, _PRODUCT, _APPLY, _ADJACENT, _SIGN, _POWER, _MIXED = range(8)
 _INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
@@ -33,10 +34,10 @@ _NUMBER = re.compile(r"([0-9,]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 _TOO_LARGE = f"the numbers or the degree would exceed the limit of {MAX_MAGNITUDE:,} bits"
 _HINTS = {
     "\ufffd": "the text is not valid UTF-8; save the file as UTF-8",
-    "\0": "the text is not UTF-8 (it may be UTF-16); save the file as UTF-8",
-    ",": "unexpected ','; write decimals with a point, and one chain to a line",
+    "\0": NOT_UTF8,
+    ",": "unexpected ','; write decimals with a point, and `and` between claims",
     "≈": "an approximation is not a claim that can be checked",
-    "±": "'±' stands for two claims; write each out",
+    BREAK: "the line ends too early",
 }
 
 
@@ -45,6 +46,14 @@ class Formula(NamedTuple):
 
     members: list[Term]
     relations: list[Relation]
+
+    def claims(self) -> list[Claim]:
+        if not self.relations:
+            raise ReadError(
+                "nothing is claimed: two sides and a relation are needed (# starts a comment)"
+            )
+        pairs = zip(self.relations, pairwise(self.members), strict=True)
+        return [Claim(relation, *sides) for relation, sides in pairs]
 
 
 @dataclass(slots=True)
@@ -75,7 +84,7 @@ def exact(digits: str) -> fmpq:
     return fmpq(int(digits) if len(digits) < 100 else fmpz(digits))
 
 
-class _Parser:
+class Parser:
     def __init__(self, text: Scanned, vocabulary: Vocabulary) -> None:
         self.text = vocabulary.respell(text)
         self.tokens = self.text.tokens
@@ -94,6 +103,11 @@ class _Parser:
         if not token:
             self.fail(f"the formula ends where {wanted} should follow")
         self.fail(_HINTS.get(token, f"unexpected {token[:20]!r} where {wanted} should be"))
+
+    def leftover(self) -> NoReturn:
+        if self.peek() in _CLOSERS.values():
+            self.fail(f"{self.peek()!r} closes nothing")
+        self.unexpected(self.peek(), "an operator")
 
     def peek(self, ahead: int = 0) -> str:
         index = self.index + ahead
@@ -116,7 +130,7 @@ class _Parser:
             if not self.operator():
                 break
         if self.brackets:
-            if self.peek() and self.peek() not in RELATIONS:
+            if self.peek() and self.peek() not in (*RELATIONS, *ARROWS, BREAK):
                 self.unexpected(self.peek(), "an operator")
             self.fail(f"{self.brackets[-1].opener!r} is never closed", self.brackets[-1].index)
         self.reduce(_SUM)
@@ -131,8 +145,12 @@ class _Parser:
             token = self.peek()
             if token in vocabulary.functions:
                 self.function(token)
-            elif token[:1].isalpha():
-                self.output.append(call("pi", 0) if token in vocabulary.constants else f"${token}")
+            elif token[:1].isalpha() and token not in vocabulary.keywords:
+                self.output.append(
+                    call(token.replace("π", "pi"), 0)
+                    if token in vocabulary.constants
+                    else f"${token}"
+                )
                 break
             elif token in _CLOSERS:
                 self.open(_BRACKET_FUNCTIONS.get(token))
@@ -156,11 +174,13 @@ class _Parser:
 
     def function(self, name: str) -> None:
         suffix: tuple[str, ...] = ()
-        if self.peek(1) == "^":
+        if marks := inverse_marks(self.tokens, self.index):
+            name, self.index = f"{name}_inverse", self.index + marks
+        elif self.peek(1) == "^":
             bracketed = self.peek(2) in ("(", "{")
             exponent = self.peek(2 + bracketed)
             if not (exponent.isascii() and exponent.isdigit() and len(exponent) < 6):
-                self.fail(f"a power of {name} needs a whole exponent; name an inverse instead")
+                self.fail(f"a power of {name} needs a whole exponent")
             suffix = (f"^{int(exponent)}",)
             self.index += 2 + 2 * bracketed
             if bracketed and self.peek() not in (")", "}"):
@@ -183,7 +203,7 @@ class _Parser:
             elif self.brackets and token == _CLOSERS[self.brackets[-1].opener]:
                 self.close()
                 continue
-            elif token in ("!", "%"):
+            elif token in ("!", "%", "°"):
                 self.postfix(token)
                 continue
             elif token == "," and self.brackets and self.brackets[-1].function:
@@ -198,15 +218,21 @@ class _Parser:
 
     def adjacent(self, token: str) -> bool:
         """Two operands side by side multiply."""
+        if token in self.vocabulary.keywords:
+            return False
         if token[:1].isalnum() or token[1:2].isdigit():
-            if not token[0].isalpha() and self.tokens[self.index - 1] not in _CLOSERS.values():
+            if not token[0].isalpha() and self.peek(-1) not in _CLOSERS.values():
                 self.fail(f"an operator is missing before {token[:20]}")
         elif token not in _CLOSERS and token not in _ROOTS:
             return False
         # `sin 2x` takes the whole product, but `sin x cos x` is two calls.
         self.reduce(_APPLY if token in self.vocabulary.functions else _ADJACENT)
         before = self.pending[-1][1] if self.pending else ()
-        if before == ("*",) or (before == ("/",) and not self.vocabulary.settle(Doubt.DIVISION)):
+        # At first sight `1/2x` is half of x, and `a/bc` is a over bc.
+        loose = before == ("/",) and self.output[-1].isdigit() != self.vocabulary.settle(
+            Doubt.DIVISION
+        )
+        if before == ("*",) or loose:
             self.output += self.pending.pop()[1]
             self.pending.append((_PRODUCT, ("*",), 0))
         else:
@@ -232,7 +258,9 @@ class _Parser:
 
     def postfix(self, token: str) -> None:
         following = self.peek(1)
-        if token == "%":
+        if token == "°":
+            self.output += (call("degree", 0), "*")
+        elif token == "%":
             if following[:1].isalnum() or following == "(":
                 self.fail("'%' is read as per cent; remainders are not supported")
             self.output += ("100", "/")
@@ -287,15 +315,3 @@ class _Parser:
         except ZeroDivisionError:
             return None
         return int(value.p) if value.q == 1 else None
-
-
-def parse(text: Scanned, vocabulary: Vocabulary) -> Formula:
-    parser = _Parser(text, vocabulary)
-    formula = parser.formula()
-    if parser.peek() in (".", ",", ";") and not parser.peek(1):
-        return formula
-    if parser.peek() in _CLOSERS.values():
-        parser.fail(f"{parser.peek()!r} closes nothing")
-    if parser.peek():
-        parser.unexpected(parser.peek(), "an operator")
-    return formula

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from resimind_lean.errors import InputError
 from resimind_lean.terms.limits import MAX_CHARACTERS
+from resimind_lean.terms.lines import Located, with_breaks
+
+NOT_UTF8 = "the text is not UTF-8 (it may be UTF-16); save the file as UTF-8"
 
 
 class ReadError(InputError):
@@ -25,7 +28,7 @@ class Scanned(NamedTuple):
 
 _RAISED = "⁰¹²³⁴-⁹⁺⁻ⁿⁱ"
 _VULGAR = "¼-¾⅐-⅞"
-_WORD_CHARACTER = rf"[^\W{_RAISED}{_VULGAR}π]"
+_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}π]|[\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
     (?![\d_]){_WORD_CHARACTER}+(?:(?<=_)\{{\w+\}}|\[\w+\])?['′]*
@@ -54,8 +57,10 @@ _SPELLINGS = _ASCII_SPELLINGS | {
         "≠": "!=",
         "≤⩽≦": "<=",
         "≥⩾≧": ">=",
-        "⇒⟹→": "=>",
+        "⇒⟹→∴": "=>",
         "⇔⟺↔": "<=>",
+        "∨": "or",
+        "∧": "and",
     }.items()
     for character in characters
 }
@@ -67,30 +72,33 @@ _LOWERED = re.compile("[₀-₉ₐ-ₜᵢ-ᵥⱼ]+")
 def scan(text: str) -> Scanned:
     if len(text) > MAX_CHARACTERS:
         raise ReadError(f"the formula is longer than the limit of {MAX_CHARACTERS:,} characters")
-    if text.isascii() and "[" not in text and "_{" not in text:
+    if text.isascii() and "[" not in text and "_{" not in text and "\n" not in text:
         tokens = _TOKEN.findall(text)
         if not _ASCII_SPELLINGS.keys().isdisjoint(tokens):
             tokens = [_ASCII_SPELLINGS.get(token, token) for token in tokens]
-    else:
-        tokens = [token for token, _ in _located(text)]
-
-    def offset(index: int) -> int:
-        if index >= len(tokens):
-            return len(text.rstrip())
-        return next(start for i, (_, start) in enumerate(_located(text)) if i == index)
-
-    return Scanned(tokens, offset)
+        return Scanned(tokens, lambda index: _scan_with_places(text).offset(index))
+    return _scan_with_places(text)
 
 
-def _located(text: str) -> Iterator[tuple[str, int]]:
-    previous = ""
+def located(tokens: Sequence[Located], end: int) -> Scanned:
+    return Scanned(
+        [token for token, _ in tokens],
+        lambda index: tokens[index][1] if index < len(tokens) else end,
+    )
+
+
+def _scan_with_places(text: str) -> Scanned:
+    lines: list[list[Located]] = [[]]
+    previous, end = "", 0
     for match in _TOKEN.finditer(text.translate(_FULL_WIDTH)):
-        for token in _respell(match[0], previous):
-            yield token, match.start()
-        previous = match[0]
+        if text.find("\n", end, match.start()) >= 0:
+            lines.append([])
+        lines[-1] += [(token, match.start()) for token in respell(match[0], previous)]
+        previous, end = match[0], match.end()
+    return located(with_breaks(lines), end)
 
 
-def _respell(token: str, previous: str) -> list[str]:
+def respell(token: str, previous: str) -> list[str]:
     token = _INDEX.sub(r"_\1\2", token)
     if token in _SPELLINGS or token.isascii():
         return [_SPELLINGS.get(token, token)]

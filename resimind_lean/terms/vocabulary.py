@@ -51,6 +51,14 @@ def _letters(word: str) -> tuple[str, ...]:
     return tuple(letters)
 
 
+def inverse_marks(tokens: list[str], index: int) -> int:
+    """How many tokens after a name make it an inverse, as in `f^-1(x)`."""
+    if tokens[index + 1 : index + 2] != ["^"]:
+        return 0
+    following = "".join(tokens[index + 1 : index + 7])
+    return 3 if following.startswith("^-1(") else 5 if following in ("^(-1)(", "^{-1}(") else 0
+
+
 class Vocabulary:
     def __init__(
         self, texts: Iterable[Scanned], declared: Collection[str], flipped: Collection[Doubt]
@@ -59,11 +67,16 @@ class Vocabulary:
         self.doubts: set[Doubt] = set()
         self.functions = set(FUNCTIONS).difference(declared)
         self.constants = CONSTANTS.difference(declared)
+        self.keywords = {"or", "and"}.difference(declared)
         self._declared = declared
         self._spellings: dict[str, tuple[str, ...]] = {}
         streams = [text.tokens for text in texts]
         tokens = set().union(*streams)
         words = {token for token in tokens if token[0].isalpha()} - self.functions - self.constants
+        self.functions.update(
+            word for word in words if word.startswith(("log_", "root_")) or word == "binom"
+        )
+        words -= self.keywords | self.functions
         self._split_words(words, streams)
         self._split_numbers(tokens, words)
         if "(" in tokens or "[" in tokens:
@@ -126,7 +139,9 @@ class Vocabulary:
                     continue
                 *factors, last = self._spellings.get(word, (word,))
                 numbers.update(factors)
-                if padded[index + 1] in ("(", "["):
+                if last in _FUNCTION_LETTERS and inverse_marks(stream, index):
+                    applied[last] = True
+                elif padded[index + 1] in ("(", "["):
                     # Few people would bracket a lone number or letter in order to multiply by it.
                     looks_applied = padded[index + 3] in (")", ",") or padded[index + 1] == "["
                     applied[last] = applied.get(last, False) or looks_applied

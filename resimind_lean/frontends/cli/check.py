@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +15,7 @@ from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from resimind_lean.chains.rows import Row
+    from resimind_lean.frontends.reports import FileReport
 
 _STDIN = Path("-")
 
@@ -25,6 +27,24 @@ def check(
     ] = None,
     expression: Annotated[
         list[str] | None, typer.Option("--expression", "-e", metavar="TEXT", help="One chain.")
+    ] = None,
+    hyp: Annotated[
+        list[str] | None, typer.Option(metavar="TEXT", help="A hypothesis for -e.")
+    ] = None,
+    form: Annotated[
+        str | None,
+        typer.Option(
+            "--format",
+            metavar="NAME",
+            help="text, jsonl, json, csv, markdown or tex.",
+            show_default="by suffix",
+        ),
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")
+    ] = None,
+    junit: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on `conditional` too.")] = False,
     repair: Annotated[bool, typer.Option(help="Find and check a repair for a wrong link.")] = True,
@@ -44,7 +64,16 @@ def check(
     """Check every link of every chain in the Lean kernel."""
     if not files and not expression:
         raise InputError("nothing to check; give a file, - for standard input, or -e TEXT")
+    if hyp and files:
+        raise InputError("--hyp goes with -e; in a file, write `given:` lines or a `hyps` field")
     paths = [found for path in files or () for found in _files_in(path)]
+    if any(
+        report and report.exists() and report.samefile(path)
+        for report in (html, junit)
+        for path in paths
+        if path != _STDIN
+    ):
+        raise InputError("a report would overwrite the input")
     with Session(
         jobs=jobs,
         timeout=timeout,
@@ -59,32 +88,52 @@ def check(
 
         live = not all(path.is_file() for path in paths)
         counts: Counter[str] = Counter()
-        with Report(as_json=json, files=[] if live else paths, flush=live) as report:
-            rows = _rows(expression or [], paths)
+        with ExitStack() as stack:
+            report = stack.enter_context(
+                Report(as_json=json, files=[] if live else paths, flush=live)
+            )
+            outputs = [
+                report.chain,
+                *(stack.enter_context(each).chain for each in _files(html, junit, strict)),
+            ]
+            rows = _rows(expression or [], hyp or [], paths, form)
             for result in lean.check_rows(rows, repair=repair, live=live, emit=emit):
-                counts[result.status] += 1
-                report.chain(result)
+                counts.update([] if result.skipped else [result.status])
+                for output in outputs:
+                    output(result)
+        report.summary(counts)
         if not counts:
             raise InputError("the input holds no chain")
-        report.summary(counts)
     raise typer.Exit(exit_status(counts, strict=strict))
+
+
+def _files(html: Path | None, junit: Path | None, strict: bool) -> "Iterator[FileReport]":
+    if html or junit:
+        from resimind_lean.frontends.reports import HtmlReport, JunitReport
+
+        yield from [HtmlReport(html)] if html else []
+        yield from [JunitReport(junit, strict=strict)] if junit else []
 
 
 def _files_in(path: Path) -> list[Path]:
     if path.is_dir():
-        return sorted(
-            found for found in path.rglob("*") if found.suffix.lower() in (".txt", ".jsonl")
-        )
+        from resimind_lean.chains.files import FORMATS
+
+        return sorted(found for found in path.rglob("*") if found.suffix.lower() in FORMATS)
     if path != _STDIN and not path.exists():
         raise InputError(f"{path}: no such file (a chain itself goes after -e)")
     return [path]
 
 
-def _rows(expressions: list[str], paths: list[Path]) -> "Iterator[Row]":
+def _rows(
+    expressions: list[str], hyps: list[str], paths: list[Path], form: str | None
+) -> "Iterator[Row]":
     from resimind_lean.chains.files import open_text, read_file, read_stream
     from resimind_lean.chains.rows import Row
 
     for number, text in enumerate(expressions, 1):
-        yield Row({"id": str(number), "text": text}, typed=True)
+        yield Row({"id": str(number), "text": text, "hyps": hyps}, typed={"text": 1})
     for path in paths:
-        yield from read_stream(open_text(0), "stdin") if path == _STDIN else read_file(path)
+        yield from (
+            read_stream(open_text(0), "stdin", form) if path == _STDIN else read_file(path, form)
+        )
