@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: setup demo test lint memory
+.PHONY: setup demo test lint memory browser
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -16,7 +16,13 @@ setup: $(VENV)/installed
 demo: setup
 	$(BIN)/resimind-lean check examples; test $$? -eq 1
 
-test: setup
+# One test looks at the HTML report in a real browser.
+browser:
+	@command -v chromium || command -v google-chrome \
+	  || (apt-get update -qq && apt-get install -y -qq chromium) \
+	  || (echo "Install Chromium, which one test needs." && false)
+
+test: setup browser
 	$(BIN)/pytest
 
 lint: $(VENV)/installed

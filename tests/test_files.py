@@ -119,14 +119,15 @@ def test_the_reports(run, tmp_path):
     )
     page, junit = tmp_path / "report.html", tmp_path / "junit.xml"
     done = run("check", tmp_path, "--html", page, "--junit", junit)
-    assert "4 formulas were skipped" in done.stdout
+    assert "formulas skipped: 4" in done.stdout
     suite = ElementTree.parse(junit).find("testsuite")
     assert [suite.get(name) for name in ("tests", "failures", "skipped")] == ["9", "2", "4"]
     assert len(suite.findall("testcase/failure")) == 2
 
     browser = shutil.which("chromium") or shutil.which("google-chrome")
     assert browser, "this test needs Chromium on the path"
-    flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+    flags = "--headless --disable-gpu --disable-quic --no-first-run"
+    flags += " --disable-background-networking --disable-component-update --disable-sync"
     command = [
         browser,
         *flags.split(),

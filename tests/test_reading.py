@@ -91,7 +91,8 @@ def test_latex_that_would_be_misread_is_refused(latex):
 
 PIECES = [
     *"xyf12 .,+-*/^_(){}[]|=<&$%!'±\n\";",
-    *r"\frac \sqrt \\ \left \right \text \boxed \quad \sin \pm => <=> or given: \[ \] ``` lhs,rhs \begin{align} \end{align}".split(),
+    *r"\frac \sqrt \\ \left \right \text \boxed \quad \sin \pm => <=> or".split(),
+    *r"given: \[ \] ``` lhs,rhs \begin{align} \end{align}".split(),
 ]
 
 

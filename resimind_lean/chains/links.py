@@ -43,7 +43,8 @@ class PendingLink:
                     self._submit_repair(pool, claim._replace(rhs=self._mismatch.repair()), hyps)
 
     def _submit_repair(self, pool: Pool, repaired: Claim, hyps: Sequence[Claim]) -> None:
-        if len(repaired.rhs) <= _LONGEST_REPAIR and repaired.rhs != repaired.lhs:
+        pointless = hyps and repaired.rhs == repaired.lhs
+        if len(repaired.rhs) <= _LONGEST_REPAIR and not pointless:
             finding = investigate(repaired, hyps)
             if finding.request and finding.verdict in ("proved", "conditional"):
                 self._repair = (PLAIN.term(repaired.rhs), Submission(pool, finding.request))

@@ -1,5 +1,6 @@
 """Terms as MathML, which browsers typeset with no script and no download."""
 
+import re
 from html import escape
 from unicodedata import lookup
 
@@ -54,12 +55,15 @@ def _node(token: str, operands: list[tuple[int, str]]) -> tuple[int, str]:
             return _SUM, _row(left[1], f"<mo>{token.replace('-', '−')}</mo>", bracketed)
         case "*", [left, right]:
             second = _at_least(_POWER, right)
-            numeral = (
+            needs_dot = (
                 second.replace("<mrow>", "").replace("<msup>", "").startswith(("<mn>", "<mfrac>"))
             )
+            needs_dot |= bool(
+                re.search(r"<mi>[^<]{2}", left[1][-80:] + second[:80])
+            )  # Whole words too.
             level = _SIGNED if left[0] == _SIGNED else _PRODUCT
             return level, _row(
-                _at_least(_PRODUCT, left), "<mo>·</mo>" if numeral else "<mo>&#8290;</mo>", second
+                _at_least(_PRODUCT, left), "<mo>·</mo>" if needs_dot else "<mo>&#8290;</mo>", second
             )
         case "/", [above, below]:
             return _POWER, f"<mfrac>{above[1]}{below[1]}</mfrac>"

@@ -131,7 +131,7 @@ class Report:
 
     def summary(self, counts: Counter[str]) -> None:
         if self.skipped:
-            heading = f"\n{len(self.skipped):,} formulas were skipped:"
+            heading = f"\nformulas skipped: {len(self.skipped):,}"
             print(
                 heading, *self.skipped, sep="\n", file=sys.stderr if self._as_json else sys.stdout
             )
