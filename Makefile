@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: setup demo test lint memory browser
+.PHONY: setup demo test lint memory browser audit
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -37,3 +37,6 @@ memory: setup
 	$(BIN)/resimind-lean memory add theorem_memory/Classical.lean --library theorem_memory
 	$(BIN)/resimind-lean memory export theorem_memory/lean --library theorem_memory
 	cd theorem_memory/lean && rm -r ResiMind lakefile.toml lean-toolchain
+
+audit: setup
+	$(BIN)/resimind-lean ci

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
     from resimind_lean.agent.endpoint import OpenAIModel
     from resimind_lean.agent.proving import ProofResult
+    from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.chains.results import ChainResult, LinkResult
     from resimind_lean.lean.commands import Environment
     from resimind_lean.lean.goals import Goal, Residual
@@ -37,6 +38,7 @@ __all__ = [
     "SetupError",
     "Step",
     "StorageError",
+    "VerifyResult",
     "check",
     "check_many",
     "prove",
@@ -56,6 +58,7 @@ _LAZY = {
     "ProofState": "lean.states",
     "Residual": "lean.goals",
     "Step": "lean.states",
+    "VerifyResult": "audit.judging",
 }
 
 

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from resimind_lean.agent.proving import ProofResult, Prover
     from resimind_lean.agent.recollection import Recollection
     from resimind_lean.agent.tactics import TacticProof
+    from resimind_lean.audit.batches import Batches
+    from resimind_lean.audit.findings import ProjectAudit
+    from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.chains.rows import Row
     from resimind_lean.lean.commands import Environment, Options, Repl
@@ -43,17 +46,22 @@ class Session:
         project: str | os.PathLike[str] | None = None,
         download: bool = True,
         library: Library | str | os.PathLike[str] | Literal[False] | None = None,
+        unconfined: bool = False,
     ) -> None:
         """With no `library`, `RESIMIND_LIBRARY` may name one. With False, nothing is stored."""
         if isinstance(library, str | os.PathLike) or library is None:
-            library = open_library(library)
+            library = open_library(library, project)
         self.library: Library | None = library or None
         self._run = os.urandom(6).hex()
         folder = Path(project).absolute() if project else None
         jobs = default_jobs() if jobs is None else jobs
         self.pool = Pool(Settings(jobs, timeout, memory, folder, download))
         self._interactive = Pool(self.pool.settings, interactive=True)
-        self._close = weakref.finalize(self, _close_all, self.pool, self._interactive)
+        self._guarded, self._elaborators, self._judges = (
+            Pool(self.pool.settings, interactive=True, confined=not unconfined) for _ in range(3)
+        )
+        pools = (self.pool, self._interactive, self._guarded, self._elaborators, self._judges)
+        self._close = weakref.finalize(self, _close_all, *pools)
 
     def __enter__(self) -> Self:
         return self
@@ -129,6 +137,20 @@ class Session:
 
     @cached_property
     def repl(self) -> Repl:
+        """For the caller's own source."""
+        return self._repl_on(self._interactive)
+
+    @cached_property
+    def _guarded_repl(self) -> Repl:
+        return self._repl_on(self._guarded)
+
+    def _repl_for(self, *, untrusted: bool) -> Repl:
+        """Confined wherever the system allows it. For what is `untrusted`, it must."""
+        from resimind_lean.lean import confine
+
+        return self._guarded_repl if untrusted or confine.available() else self.repl
+
+    def _repl_on(self, pool: Pool) -> Repl:
         from resimind_lean.lean.commands import Repl
         from resimind_lean.lean.states import Context
 
@@ -137,7 +159,7 @@ class Session:
 
             return residuals.explain(self.pool, state, residual)
 
-        return Repl(self._interactive, Context(self.pool.settings, explain))
+        return Repl(pool, Context(self.pool.settings, explain))
 
     def run(
         self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
@@ -165,14 +187,15 @@ class Session:
         from resimind_lean.agent.reuse import Reuse
 
         budget = budget or Budget(seconds=self.pool.settings.timeout)
-        return Prover(
-            self.repl,
-            budget,
-            model,
-            proposers or local_proposers,
-            allow_code,
-            Reuse(self.library, self.pool, self.repl, self._run) if self.library else None,
-        )
+        repl = self._repl_for(untrusted=bool(model))
+        reuse = Reuse(self.library, self.pool, repl, self._run) if self.library else None
+        # Code that a tactic runs could speak for its own worker, so then a judge has the last word.
+        judge = self._objection if allow_code else None
+        return Prover(repl, budget, model, proposers or local_proposers, allow_code, reuse, judge)
+
+    def _objection(self, statement: str, proof: str) -> str | None:
+        result = self.verify(statement, proof)
+        return None if result else result.reason or result.status
 
     def prove(self, statement: str, *, hyps: Sequence[object] = (), **options: Any) -> ProofResult:
         """Runs the loop on a Lean statement or a chain. `options` are those of `prover`."""
@@ -182,7 +205,6 @@ class Session:
             return self.prover(**options).chain(self.check(statement, hyps=hyps, repair=False))
         if hyps:
             raise InputError("a Lean statement carries its own hypotheses")
-        self.start(interactive=True)
         return self.prover(**options).statement(statement)
 
     @cached_property
@@ -192,11 +214,92 @@ class Session:
 
         if not self.library:
             raise InputError("this session has no library")
-        return Recollection(self.library, self.pool, self.repl, self.prover)
+        return Recollection(self.library, self.pool, self._repl_for(untrusted=False), self.prover)
+
+    @cached_property
+    def _batches(self) -> Batches:
+        self._judges.choose()
+        from resimind_lean.audit.batches import Batches
+        from resimind_lean.audit.judging import Court
+
+        return Batches(
+            Court(self._repl_on(self._judges), self._elaborators), self.pool.settings.jobs
+        )
+
+    def verify(self, statement: str, proof: str, *, first_error: bool = False) -> VerifyResult:
+        """Judges an untrusted `proof` of the trusted `statement`, whose theorems end in `sorry`."""
+        return next(
+            self.verify_many([{"statement": statement, "proof": proof}], first_error=first_error)
+        )
+
+    def verify_many(
+        self, rows: Iterable[Mapping[str, Any]], **options: Any
+    ) -> Iterator[VerifyResult]:
+        """Rows have `id`, `statement` and `proof`. `options` are those of `verify_rows`."""
+        from resimind_lean.chains.rows import Row
+
+        return self.verify_rows(
+            (Row(row, line=number) for number, row in enumerate(rows, 1)), **options
+        )
+
+    def verify_rows(
+        self,
+        rows: Iterable[Row],
+        *,
+        first_error: bool = False,
+        resume: Path | None = None,
+        live: bool = False,
+    ) -> Iterator[VerifyResult]:
+        batches = self._batches
+        from resimind_lean.audit.batches import Journal
+
+        journal = (
+            Journal(Path(resume), f"{self.pool.version()} {self.pool.settings.project}")
+            if resume
+            else None
+        )
+        return batches.verify(rows, first_error=first_error, journal=journal, live=live)
+
+    def audit(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:
+        """Audits the session's project, with the chains and the library that its settings name."""
+        from resimind_lean.audit.project import Auditor
+        from resimind_lean.lean.project import ProjectSettings
+
+        if not (project := self.pool.settings.project):
+            raise InputError("this session has no project")
+        settings = ProjectSettings.of(project)
+        audit = Auditor(project.resolve(), self._interactive, settings).run(
+            lock=lock, baseline=baseline
+        )
+        if not (settings.chains or settings.library):
+            return audit
+        from resimind_lean.audit import extras
+        from resimind_lean.memory.library import Library
+
+        findings = [*audit.findings, *extras.in_chains(self.pool, project, settings.chains)]
+        if settings.library:
+            library = Library(project / settings.library, frozen=True)
+            with Session(
+                project=project, library=library, timeout=self.pool.settings.timeout
+            ) as lean:
+                checked = lean.memory.verify(everything=True)
+                findings += extras.in_library(settings.library, library.view().damage(), checked)
+        return audit.model_copy(update={"findings": tuple(findings)})
 
 
-def open_library(folder: str | os.PathLike[str] | None, **options: Any) -> Library | None:
-    if not (folder := folder or os.environ.get("RESIMIND_LIBRARY")):
+def open_library(
+    folder: str | os.PathLike[str] | None,
+    project: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Library | None:
+    """The library that the caller, the environment or the project's settings name, in that order."""
+    folder = folder or os.environ.get("RESIMIND_LIBRARY")
+    if project and not folder:
+        from resimind_lean.lean.project import ProjectSettings
+
+        named = ProjectSettings.of(Path(project)).library
+        folder = named and Path(project, named)
+    if not folder:
         return None
     from resimind_lean.memory.library import Library
 

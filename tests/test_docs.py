@@ -20,5 +20,7 @@ def test_the_python_examples_run(lean, code):
 
 
 def test_the_readme_shows_real_output(run):
-    command, output = re.search(r"\$ resimind-lean (.*?)\n(.*?)```", PAGES[0].read_text(), re.DOTALL).groups()
+    command, output = re.search(
+        r"\$ resimind-lean (.*?)\n(.*?)```", PAGES[0].read_text(), re.DOTALL
+    ).groups()
     assert run(*shlex.split(command)).stdout.startswith(output)

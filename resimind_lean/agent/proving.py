@@ -66,6 +66,8 @@ class Prover:
     proposers: Callable[[TacticProof], Sequence[Proposer]] = local_proposers
     allow_code: bool = False
     reuse: Reuse | None = None
+    judge: Callable[[str, str], str | None] | None = None
+    """Given the statement and the proof, says why it is none."""
     _attempts: list[Attempt] = field(default_factory=list)
     _recalled: list[Lemma] = field(default_factory=list)
     _records: list[str] = field(default_factory=list)
@@ -89,6 +91,8 @@ class Prover:
                 return self._unfinished([residual for _, residual in stuck], progress)
             if flaw := _flaw(filled.elaborate(self.repl, audit=True)):
                 return self._result("unknown", residual=flaw)
+            if self.judge and (objection := self.judge(text.standalone(), filled.standalone())):
+                return self._result("unknown", residual=Residual(goals=(), reason=objection))
             self._records += self.reuse.keep_proof(filled.with_imports()) if self.reuse else []
             return self._result("proved", proof=filled.standalone())
         except InputError as error:

@@ -33,7 +33,7 @@ class Draft:
         self._sympy: Any = None
 
     def load(self, fields: Mapping[str, Any]) -> None:
-        _refuse_vouching(fields)
+        refuse_vouching(fields)
         if repeated := _OWN_FIELDS.intersection(fields.get(REPEATED, ())):
             raise ReadError(f"`{min(repeated)}` is given twice")
         forms = [form for form in _FORMS if fields.get(form) is not None]
@@ -155,7 +155,7 @@ def _relation(value: object) -> Relation:
     return cast(Relation, tokens[0])
 
 
-def _refuse_vouching(fields: Mapping[str, Any]) -> None:
+def refuse_vouching(fields: Mapping[str, Any]) -> None:
     for mark in _VOUCHING:
         if fields.get(mark) or str(fields.get("status")).lower() == mark:
             raise ReadError(f"the row is marked `{mark}`, but input cannot vouch for itself")

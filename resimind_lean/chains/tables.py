@@ -56,7 +56,9 @@ def read_table(lines: Iterable[str], source: str) -> Iterator[Row]:
             continue
         if not header:
             header = list(map(_column, cells))
-        elif any(map(str.strip, cells)) and cells != ["```"] and list(map(_column, cells)) != header:
+        elif (
+            any(map(str.strip, cells)) and cells != ["```"] and list(map(_column, cells)) != header
+        ):
             yield _row(header, cells, delimiter, source, number)
 
 

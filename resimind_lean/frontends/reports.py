@@ -102,9 +102,9 @@ class HtmlReport(FileReport):
 
 
 class JunitReport(FileReport):
-    def __init__(self, path: Path, *, strict: bool) -> None:
+    def __init__(self, path: Path, *, strict: bool = False) -> None:
         super().__init__(path)
-        self._failing = (*FAILURES, "conditional") if strict else FAILURES
+        self._failing = (*FAILURES, "rejected", *["conditional"] * strict)
 
     def _frame(self) -> tuple[str, str]:
         counts = self.counts
@@ -115,15 +115,25 @@ class JunitReport(FileReport):
         opening = f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites><testsuite name="resimind-lean" {totals}>\n'
         return opening, "</testsuite></testsuites>\n"
 
+    def case(self, name: str, status: str, message: str) -> None:
+        self.counts[status] += 1
+        self._body.writelines(self._case(name, status, message, message))
+
     def _entry(self, result: ChainResult) -> Iterator[str]:
-        yield f'<testcase classname="chains" name="{_text(result.id)}">'
         if result.skipped:
-            yield f'<skipped message="{_text(result.skipped)}"/>'
-        elif result.status in (*self._failing, "unknown", "invalid"):
-            tag = "failure" if result.status in self._failing else "error"
-            reason = result.error or (
-                result.residual.reason if result.residual else "it has conditions"
-            )
-            body = "\n".join(describe(result, colour=False))
-            yield f'<{tag} type="{result.status}" message="{_text(shown(reason))}">{_text(body)}</{tag}>'
+            return self._case(result.id, "skipped", result.skipped, "")
+        reason = result.error or (
+            result.residual.reason if result.residual else "it has conditions"
+        )
+        return self._case(
+            result.id, result.status, reason, "\n".join(describe(result, colour=False))
+        )
+
+    def _case(self, name: str | int, status: str, message: str, body: str) -> Iterator[str]:
+        yield f'<testcase classname="resimind-lean" name="{_text(name)}">'
+        if status == "skipped":
+            yield f'<skipped message="{_text(message)}"/>'
+        elif status in (*self._failing, "unknown", "invalid"):
+            tag = "failure" if status in self._failing else "error"
+            yield f'<{tag} type="{status}" message="{_text(shown(message))}">{_text(body)}</{tag}>'
         yield "</testcase>\n"

@@ -16,6 +16,7 @@ from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.memory.records import Lemma
     from resimind_lean.memory.sources import Refusal
 
@@ -24,6 +25,7 @@ _COLOURS = {
     "conditional": "cyan",
     "unknown": "yellow",
     "suspect": "yellow",
+    "accepted": "cyan",
     "invalid": "magenta",
 }
 MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
@@ -117,9 +119,21 @@ class Report:
         if result.skipped:
             self.skipped.append(f"  {shown(result.id)}  {shown(result.skipped)}")
             return
-        self._held.append(
-            result.model_dump_json() if self._as_json else "\n".join(describe(result))
+        self._print(result.model_dump_json() if self._as_json else "\n".join(describe(result)))
+
+    def proof(self, result: "VerifyResult") -> None:
+        lines = [
+            line for part in (result.reason or "", *result.goals) for line in part.splitlines()
+        ]
+        heading = f"{coloured(result.status, 12)}{shown(result.id)}"
+        self._print(
+            result.model_dump_json()
+            if self._as_json
+            else "\n    ".join([heading, *map(shown, lines[:40])])
         )
+
+    def _print(self, text: str) -> None:
+        self._held.append(text)
         self._count += 1
         now = monotonic()
         due = now - self._drawn > _REDRAW_SECONDS

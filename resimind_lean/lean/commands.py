@@ -34,12 +34,14 @@ class Repl:
         source: str,
         parent: Handle | None = None,
         timeout: float | None = None,
+        *,
+        sites: bool = True,
         **options: Unpack[Options],
     ) -> "Environment":
         heap = parent.heap if parent else self._heap()
         timeout = timeout or self.pool.settings.timeout
         wants_trees = options.get("root_goals") or options.get("steps") or _SORRY.search(source)
-        options["trees"] = bool(options.get("trees") or wants_trees)
+        options["trees"] = bool(options.get("trees") or (sites and wants_trees))
         source = lean_text(source).removeprefix("\ufeff")
         request = Commands(
             key=new_key(), source=source, parent=parent.key if parent else None, **options

@@ -79,6 +79,17 @@ class Certified(Reply):
     kernel_nanos: int = 0
 
 
+class Judge(Request):
+    op: Literal["judge"] = "judge"
+    parent: str
+    terms: str
+
+
+class Judged(Certified):
+    reason: str | None = None
+    by_kernel: bool = False
+
+
 class Position(Record):
     """Lines count from 1, and columns from 0 in code points, as in Lean."""
 

@@ -5,6 +5,7 @@ import threading
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from pathlib import Path
+from weakref import WeakSet
 
 from resimind_lean.errors import InputError, SetupError
 from resimind_lean.lean.build import Build
@@ -41,11 +42,15 @@ class Settings:
 class Pool:
     """Workers for certificates, or `interactive` ones, which elaborate source and keep states."""
 
-    def __init__(self, settings: Settings, *, interactive: bool = False) -> None:
+    def __init__(
+        self, settings: Settings, *, interactive: bool = False, confined: bool = False
+    ) -> None:
+        self._confined = confined
         self._interactive = interactive
         self._launch: Launch | None = None
         self.settings = settings
         self.workers: list[Worker] = []
+        self._spawned: WeakSet[Worker] = WeakSet()
         self._owner = os.getpid()
         self._lock = threading.RLock()
         self._build: Build | None = None
@@ -76,18 +81,32 @@ class Pool:
             if best and (best.load < backlog or len(self.workers) >= self.settings.jobs):
                 return best
             try:
-                self.workers.append(self._start())
+                self.add()
             except SetupError as error:
                 self._unusable = NoAnswer(str(error))
                 return self._unusable
             return self.workers[-1]
 
-    def _start(self) -> Worker:
-        project = self.settings.project if self._interactive else None
-        self._launch = self._launch or Launch.of(self.build(), project)
-        worker = Worker(self._launch, self.settings.memory)
+    def launch(self) -> Launch:
+        with self._lock:
+            if self._unusable:
+                raise SetupError(self._unusable.reason)
+            project = self.settings.project if self._interactive else None
+            self._launch = self._launch or Launch.of(self.build(), project, confined=self._confined)
+            return self._launch
+
+    def spawn(self) -> Worker:
+        """A worker that takes no share of the pool's requests. It ends with the pool at the latest."""
+        with self._lock:
+            worker = Worker(self.launch(), self.settings.memory)
+            self._spawned.add(worker)
+            return worker
+
+    def add(self) -> Worker:
+        worker = self.spawn()
         if not self._interactive:
             worker.submit(b'{"op":"prepare"}', self.settings.timeout)
+        self.workers.append(worker)
         return worker
 
     def submit(self, line: bytes) -> Future[Reply]:
@@ -103,6 +122,6 @@ class Pool:
             return
         with self._lock:
             self._unusable = NoAnswer("the session was closed")
-            for worker in self.workers:
+            for worker in list(self._spawned):
                 worker.close()
             self.workers.clear()

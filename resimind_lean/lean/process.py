@@ -4,18 +4,22 @@ The worker ends itself when its request pipe closes, so it cannot outlive this p
 process ends.
 """
 
+import json
 import os
 import signal
 import subprocess
+import sys
 import threading
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from resimind_lean.errors import SetupError
 from resimind_lean.lean.build import Build
 
+_LONGEST_REPLY = 2**14  # Reads of up to 64 KiB, so about a gigabyte.
 _STACK_KILOBYTES = 2_000_000  # The kernel recurses along a sum. Untouched pages cost nothing.
 # The kernel fills and frees hash tables all the time; this keeps glibc's malloc on its fast path.
 _MALLOC = (
@@ -29,16 +33,34 @@ class Launch:
 
     command: tuple[str, ...]
     environment: dict[str, str]
+    search_path: tuple[str, ...]
+    confined: bool
 
     @classmethod
-    def of(cls, build: Build, project: Path | None) -> "Launch":
-        search_path = [*map(str, build.search_path), *_project_path(build, project)]
-        environment = build.toolchain.environment() | {
+    def of(cls, build: Build, project: Path | None, *, confined: bool) -> "Launch":
+        search_path = (*map(str, build.search_path), *_project_path(build, project))
+        environment = {
             "LEAN_PATH": os.pathsep.join(search_path),
             "GLIBC_TUNABLES": _MALLOC,
             "LEAN_STACK_SIZE_KB": str(_STACK_KILOBYTES),
         }
-        return cls((str(build.executable),), environment)
+        command: tuple[str, ...] = (str(build.executable),)
+        if not confined:
+            return cls(command, build.toolchain.environment() | environment, search_path, confined)
+        from resimind_lean.lean import confine
+
+        if not confine.available():
+            raise SetupError(
+                "untrusted Lean cannot be confined here, which takes Linux 6.2 or later with Landlock; "
+                "--unconfined runs it with your own rights"
+            )
+        readable = json.dumps([*command, str(build.toolchain.prefix), *search_path])
+        return cls(
+            (sys.executable, "-I", "-S", confine.__file__, readable, *command),
+            environment,
+            search_path,
+            confined,
+        )
 
 
 def _project_path(build: Build, project: Path | None) -> list[str]:
@@ -52,12 +74,14 @@ def _project_path(build: Build, project: Path | None) -> list[str]:
 
 class Process:
     def __init__(self, launch: Launch) -> None:
+        self._scratch = TemporaryDirectory(ignore_cleanup_errors=True) if launch.confined else None
         their_requests, requests = os.pipe()
         replies, their_replies = os.pipe()
         try:
             self._child = subprocess.Popen(
                 [*launch.command, f"/dev/fd/{their_requests}", f"/dev/fd/{their_replies}"],
                 env=launch.environment,
+                cwd=self._scratch.name if self._scratch else None,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
@@ -103,7 +127,7 @@ class Process:
             return None
         self._partial.append(chunk)
         if b"\n" not in chunk:
-            return []
+            return [] if len(self._partial) < _LONGEST_REPLY else None
         *lines, rest = b"".join(self._partial).split(b"\n")
         self._partial = [rest]
         return lines
@@ -131,6 +155,8 @@ class Process:
         with suppress(BrokenPipeError):
             self._requests.close()
         self._replies.close()
+        if self._scratch:
+            self._scratch.cleanup()
         ending = (
             (signal.strsignal(-code) or "killed").lower() if code < 0 else f"exit status {code}"
         )

@@ -2,7 +2,7 @@
 
 from typing import Generic, NamedTuple, TypeVar, final
 
-from resimind_lean.lean.messages import Certified, Certify, Stepped
+from resimind_lean.lean.messages import Certified, Certify, Judged, Stepped
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.worker import NoAnswer
 
@@ -54,3 +54,8 @@ class Submission:
 def concluded(script: Script, reply: Stepped) -> Theorem[Script] | None:
     """The theorem, if the worker reports that this last tactic finished the proof."""
     return Theorem(_SEAL, script, reply.nanos / 1e9) if reply.status == "accepted" else None
+
+
+def judged(statement: str, reply: Judged) -> Theorem[str] | None:
+    """The theorem, if the judge accepted a candidate's terms as a proof of the statement."""
+    return Theorem(_SEAL, statement, reply.kernel_nanos / 1e9) if reply.accepted else None

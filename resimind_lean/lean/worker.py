@@ -82,7 +82,8 @@ class Worker:
         self._process = Process(self._launch)
         self._ready = False
         self._loading = True
-        self._last_heard = monotonic()
+        self._used = False
+        self._last_heard = self._last_reply = monotonic()
 
     def _supervise(self) -> None:
         while True:
@@ -99,6 +100,7 @@ class Worker:
             self._ready, self._loading = True, line == b"loading"
         elif self._waiting:
             request = self._waiting.popleft()
+            self._used, self._last_reply = True, self._last_heard
             request.reply.set_result(request.stopped or line)
 
     def _enforce_limits(self) -> None:
@@ -107,9 +109,18 @@ class Worker:
         request = self._waiting[0]
         elapsed = monotonic() - max(request.sent, self._last_heard)
         allowed = _LOADING_SECONDS if self._loading else request.timeout
-        if elapsed > allowed + _GRACE_SECONDS:
+        # A worker that runs untrusted code could say "loading" for ever.
+        if (
+            elapsed > allowed + _GRACE_SECONDS
+            or monotonic() - max(request.sent, self._last_reply)
+            > _LOADING_SECONDS + request.timeout
+        ):
             request.stopped = timed_out(allowed)
         elif elapsed > _POLL_SECONDS and self._process.megabytes() > self._megabytes:
+            if self._used and not request.crashes:
+                # Earlier requests' imports may be what fills it, so this one gets a fresh start.
+                self._process.kill()
+                return
             request.stopped = NoAnswer(
                 f"Lean went over the memory limit of {self._megabytes} MB (--memory raises it)"
             )

@@ -15,6 +15,8 @@ from resimind_lean.memory.recall import Entry, Event, Head
 from resimind_lean.memory.records import Lemma, id_of, number_of
 
 FOREVER = 2**62
+IN_NAME = "0n"
+"""Marks the words of a name. A column filter would read every match in the statements too."""
 LOST_REVOCATION = "its revocation is missing from the log"
 _SCHEMA = """
 CREATE TABLE events (seq INTEGER PRIMARY KEY, offset, time);
@@ -29,7 +31,7 @@ CREATE INDEX edges_up ON edges (child);
 CREATE INDEX edges_down ON edges (parent);
 CREATE TABLE paths (path TEXT, lemma INTEGER, PRIMARY KEY (path, lemma)) WITHOUT ROWID;
 CREATE TABLE damage (seq, what);
-CREATE VIRTUAL TABLE words USING fts5(name, text, content='', tokenize='porter unicode61');
+CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61');
 """
 _DEPENDENTS = f"""
 WITH RECURSIVE reached(lemma) AS (
@@ -69,20 +71,21 @@ class Archive:
         self.head = Head.after(event)
         seq, number = self.head.seq, number_of(event.get("id"))
         self.db.execute("INSERT INTO events VALUES (?, ?, ?)", (seq, entry.offset, self.head.time))
-        words = ("", f"{event['kind']} {event.get('id', '')} {event.get('text', '')}")
+        words = f"{event['kind']} {event.get('id', '')} {event.get('text', '')}"
         match event["kind"]:
             case "admitted" | "restored":
                 lemma = lemma or lemma_in(event)
                 self._record(number, entry.offset, lemma)
                 text = " ".join([event["kind"], lemma.statement, *lemma.hyps, *lemma.missing])
-                words = (f"{lemma.name} {spaced(lemma.name)}", text)
+                names = re.findall(r"[^\W_]+", f"{lemma.name} {spaced(lemma.name)}")
+                words = " ".join([text, *names, *(IN_NAME + name for name in names)])
             case "revoked":
                 self._withdraw(number, "revoked", event["text"])
             case "doubted":
                 self._withdraw(number, "suspect", event["text"])
             case "superseded":
                 self._change(number, superseded_by=event["by"])
-        self.db.execute("INSERT INTO words (rowid, name, text) VALUES (?, ?, ?)", (seq, *words))
+        self.db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (seq, words))
 
     def notice_losses(self, expected: int, later: Head, revokes: bool = False) -> None:
         """Compares what has been folded with what a later, intact witness says came before it."""

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 
-from resimind_lean.memory.archive import spaced
+from resimind_lean.memory.archive import IN_NAME, spaced
 from resimind_lean.memory.patterns import as_term, matches, paths_for, subterms
 from resimind_lean.memory.recall import Event
 from resimind_lean.memory.records import Lemma, Page
@@ -38,7 +38,7 @@ def _ranked(
     cap = _MATCHES_RANKED * (1 + wanted // _MATCHES_RANKED)
     scores, sizes, capped = Counter[int](), dict[int, int](), False
     for group in ([" ".join(words)] if words else [], words):
-        for match in (*group, *(f"name: ({match})" for match in group)):
+        for match in (*group, *(re.sub(r'"(?=\w)', f'"{IN_NAME}', match) for match in group)):
             rows = view.select(query, match=match, cap=cap, **parameters)
             scores.update(number for number, _ in rows)
             sizes.update(rows)

@@ -7,10 +7,13 @@ def addedSince (base env : Environment) : Std.HashMap Name ConstantInfo :=
   env.toKernelEnv.constants.foldStage2 (s := {}) fun added name info =>
     if base.toKernelEnv.constants.contains name then added else added.insert name info
 
+def kindOf (command : Syntax) : String :=
+  (command.getKind.components.getLastD .anonymous).toString (escape := false)
+
 private def spelled (name : Name) : String := toString (privateToUserName name)
 
 /-- Made by Lean on the side, and made again wherever it is wanted. -/
-private def auxiliary (env : Environment) (name : Name) : Bool :=
+def auxiliary (env : Environment) (name : Name) : Bool :=
   (privateToUserName name).isInternalDetail || isReservedName env name
 
 /-- The hypotheses that a proof never mentions. -/
@@ -38,7 +41,7 @@ private def command (imports : Imports) (checked : Kernel.Environment) (env : En
     (fileMap : FileMap) (elaborated : Elaborated) (names : Array Name) : IO Json := do
   let imported := imports.env.toKernelEnv.constants.contains
   let own := names.filter (!auxiliary env ·)
-  let inner := reach env.toKernelEnv names fun name =>
+  let inner := reach env.toKernelEnv.find? names fun name =>
     imported name || !(names.contains name || auxiliary env name)
   let uses := inner.valuesArray.flatMap mentions |>.filter fun name => !imported name && !inner.contains name
   let unchecked := own.filter (checked.find? · |>.isNone)
@@ -46,7 +49,7 @@ private def command (imports : Imports) (checked : Kernel.Environment) (env : En
     unchecked.map (s!"{spelled ·}, which is unsafe")
   let start := elaborated.command.getPos?.getD 0
   return json% {
-    kind: $(elaborated.command.getKind.components.getLastD .anonymous |>.toString (escape := false)),
+    kind: $(kindOf elaborated.command),
     start: $(fileMap.toPosition start),
     "end": $(fileMap.toPosition (elaborated.command.getTailPos?.getD start)),
     constants: $(((if own.isEmpty then names else own).map spelled).qsort (· < ·)),

@@ -8,11 +8,15 @@ structure Scene where
   imports : Imports
   state : Command.State
 
-/-- One command's info trees, and the environment as it stood before the command. -/
+/-- One command, and what came of it. -/
 structure Elaborated where
   command : Syntax
   before : Environment
   trees : List InfoTree
+  after : Command.State
+  messages : List Message
+  /-- What Lean needs in order to take up an edited copy of the command part of the way through. -/
+  snapshot : Language.DynamicSnapshot
 
 def messageJson (message : Message) : IO Json := do
   let severity := match message.severity with
@@ -41,6 +45,33 @@ structure CommandOptions where
   trees : Bool
   nameExamples : Bool := false
   stopAtError : Bool := false
+  /-- Elaboration ends before the first command that this refuses. -/
+  admit : Syntax → Bool := fun _ => true
+  /-- Work on other source from the same initial state. As far as the two agree, it is reused. -/
+  earlier : Option (Array Elaborated) := none
+
+private def elaborateOne (input : Parser.InputContext) (state : Command.State) (command : Syntax)
+    (cmdPos : String.Pos.Raw) (options : CommandOptions) (similar : Option Elaborated)
+    (cancel : IO.CancelToken) : IO Elaborated := do
+  let position := input.fileMap.toPosition cmdPos
+  let reference ← IO.mkRef { state with
+    messages := {}, traceState := {}, snapshotTasks := #[], infoState := { enabled := options.trees } }
+  let promise : IO.Promise Language.DynamicSnapshot ← IO.Promise.new
+  let snap? := options.earlier.map fun _ =>
+    { old? := similar.map fun old => ⟨old.command, .finished none old.snapshot⟩, new := promise }
+  let context : Command.Context :=
+    { fileName := input.fileName, fileMap := input.fileMap, cmdPos, snap?, cancelTk? := cancel }
+  let named := if options.nameExamples then nameExample command position.line else command
+  let (_, printed) ← capturing position
+    (withLogging (Command.elabCommandTopLevel named) context reference).toBaseIO
+  promise.resolve default
+  let snapshot := promise.result!.get
+  let after ← reference.get
+  let reported := (Language.toSnapshotTree snapshot).getAll.toList.flatMap (·.diagnostics.msgLog.toList)
+  return {
+    command, snapshot, after, before := state.env
+    trees := after.infoState.substituteLazy.get.trees.toList
+    messages := reported ++ after.messages.toList ++ printed ++ lateMessages after.snapshotTasks }
 
 def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (initial : Command.State)
     (options : CommandOptions) (cancel : IO.CancelToken) :
@@ -49,6 +80,7 @@ def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (
   let mut state := initial
   let mut messages := #[]
   let mut elaborated := #[]
+  let mut earlier := (options.earlier.getD #[]).toList
   repeat
     let scope := state.scopes.head!
     let cmdPos := parser.pos
@@ -56,19 +88,14 @@ def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (
       { env := state.env, options := scope.opts, currNamespace := scope.currNamespace,
         openDecls := scope.openDecls } parser {}
     parser := next
-    let position := input.fileMap.toPosition cmdPos
-    let reference ← IO.mkRef { state with
-      messages := {}, traceState := {}, snapshotTasks := #[], infoState := { enabled := options.trees } }
-    let context : Command.Context :=
-      { fileName := input.fileName, fileMap := input.fileMap, cmdPos, snap? := none, cancelTk? := cancel }
-    let named := if options.nameExamples then nameExample command position.line else command
-    let (_, printed) ← capturing position
-      (withLogging (Command.elabCommandTopLevel named) context reference).toBaseIO
-    let before := state.env
-    state ← reference.get
-    let logged := parseErrors.toList ++ state.messages.toList ++ printed ++ lateMessages state.snapshotTasks
+    unless options.admit command do break
+    let repeated := earlier.head?.filter (·.command.eqWithInfo command)
+    let done ← repeated.getDM (elaborateOne input state command cmdPos options earlier.head? cancel)
+    earlier := if repeated.isSome then earlier.tail else []
+    state := done.after
+    let logged := parseErrors.toList ++ done.messages
     messages := messages ++ logged.filter (!·.isSilent)
-    elaborated := elaborated.push ⟨command, before, state.infoState.substituteLazy.get.trees.toList⟩
+    elaborated := elaborated.push done
     if Parser.isTerminalCommand command || (← cancel.isSet) then break
     if options.stopAtError && logged.any (·.severity == .error) then break
   return ({ state with messages := {}, infoState := {}, snapshotTasks := #[] }, messages, elaborated)

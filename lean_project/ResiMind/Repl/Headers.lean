@@ -16,18 +16,18 @@ private def stamps (imports : Array Import) : IO (List IO.FS.SystemTime) :=
       return (← path.metadata.toBaseIO).toOption.map (·.modified)
 
 /-- `slowly` runs the loading, if there is any to do. -/
-def Headers.get (headers : Headers) (header : HeaderSyntax) (slowly : IO Environment → IO Environment) :
-    IO Imports := do
-  let imports := header.imports
-  let key := toString (repr (imports, header.isModule))
+def Headers.get (headers : Headers) (imports : Array Import) (isModule : Bool)
+    (slowly : IO Environment → IO Environment) : IO Imports := do
+  let key := toString (repr (imports, isModule))
   let now ← stamps imports
   if let some (earlier, found) := (← headers.loaded.get)[key]? then
     if earlier == now then return found
   let env ← slowly do
     unsafe enableInitializersExecution
     importModules imports {} (leakEnv := true) (loadExts := true)
-      (level := if header.isModule then .exported else .private)
-  let found : Imports := { env, clean := ← IO.mkRef {} }
+      (level := if isModule then .exported else .private)
+  let full ← if isModule then slowly (importModules imports {} (leakEnv := true)) else pure env
+  let found : Imports := { env, full, clean := ← IO.mkRef {} }
   headers.loaded.modify (·.insert key (now, found))
   return found
 

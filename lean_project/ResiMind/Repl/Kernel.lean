@@ -17,11 +17,11 @@ def mentions (info : ConstantInfo) : Array Name :=
   info.type.getUsedConstants ++ match info with
     | .defnInfo { value, .. } | .thmInfo { value, .. } | .opaqueInfo { value, .. } =>
       value.getUsedConstants
-    | .inductInfo { ctors, .. } => ctors.toArray
+    | .inductInfo { ctors, all, .. } => (ctors ++ all).toArray
     | _ => #[]
 
 /-- Everything that `roots` reach, without entering what `stop` names. -/
-def reach (env : Kernel.Environment) (roots : Array Name) (stop : Name → Bool) :
+def reach (find : Name → Option ConstantInfo) (roots : Array Name) (stop : Name → Bool) :
     Std.HashMap Name ConstantInfo := Id.run do
   let mut found := {}
   let mut waiting := roots
@@ -29,7 +29,7 @@ def reach (env : Kernel.Environment) (roots : Array Name) (stop : Name → Bool)
     let some name := waiting.back? | break
     waiting := waiting.pop
     unless found.contains name || stop name do
-      if let some info := env.find? name then
+      if let some info := find name then
         found := found.insert name info
         waiting := waiting ++ mentions info
   return found
@@ -37,15 +37,21 @@ def reach (env : Kernel.Environment) (roots : Array Name) (stop : Name → Bool)
 /-- One set of imports, and those of its constants that are known to rest on allowed axioms. -/
 structure Imports where
   env : Environment
+  /-- With every proof and private declaration, which a `module` does not see in `env`. -/
+  full : Environment
   clean : IO.Ref (Std.HashSet Name)
 
 /-- The axioms outside the allow-list that `roots` rest on, found by walking types and bodies. -/
 def Imports.forbiddenAxioms (imports : Imports) (env : Kernel.Environment) (roots : Array Name) :
     BaseIO (Array Name) := do
-  let found := reach env roots (← imports.clean.get).contains
+  let full := imports.full.toKernelEnv
+  let find (name : Name) := match env.find? name with
+    | some info@(.axiomInfo _) => if imports.env.contains name then full.find? name else some info
+    | found => found <|> full.find? name
+  let found := reach find roots (← imports.clean.get).contains
   let forbidden := found.fold (init := #[]) fun forbidden name info =>
     if info matches .axiomInfo _ && !allowedAxioms.contains name then forbidden.push name else forbidden
-  let imported := found.keysArray.filter imports.env.toKernelEnv.constants.contains
+  let imported := found.keysArray.filter fun name => full.constants.contains name && (imports.env.contains name || (env.find? name).isNone)
   if forbidden.isEmpty && !imported.isEmpty then imports.clean.modify (·.insertMany imported)
   return forbidden.qsort Name.lt
 

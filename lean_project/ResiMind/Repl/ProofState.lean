@@ -10,14 +10,14 @@ namespace ResiMind.Repl
 open Lean Elab Meta
 
 /-- What a proof has to show, fixed before any tactic runs. -/
-structure Task where
+structure Assignment where
   imports : Imports
   /-- The environment before the declaration. Whatever is added later is checked again. -/
   base : Environment
   roots : List (MVarId × MetavarDecl)
 
 structure ProofState where
-  task : Task
+  task : Assignment
   context : Core.Context
   core : Core.State
   «meta» : Meta.State
@@ -26,7 +26,7 @@ structure ProofState where
 
 namespace ProofState
 
-def ofInfo (task : Task) (info : ContextInfo) (goals : List MVarId) : ProofState where
+def ofInfo (task : Assignment) (info : ContextInfo) (goals : List MVarId) : ProofState where
   task := task
   context :=
     { fileName := "<input>", fileMap := default, options := Elab.async.set info.options false
@@ -91,7 +91,7 @@ def conclude (state : ProofState) (cancel : IO.CancelToken) : IO (List (String �
   -- A universe that nothing determines can be any.
   let value := value.replaceLevel fun level => if level.isMVar then some .zero else none
   let used := type.getUsedConstants ++ value.getUsedConstants
-  let added := reach env used state.task.base.toKernelEnv.constants.contains
+  let added := reach env.find? used state.task.base.toKernelEnv.constants.contains
   let checked ← match ← (replayUntrusted state.task.base added).toBaseIO with
     | .ok checked => pure checked
     | .error error => return status "refused" (toString error)

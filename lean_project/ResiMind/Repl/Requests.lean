@@ -1,10 +1,11 @@
-import ResiMind.Repl.Audit
+import ResiMind.Repl.Candidate
 import ResiMind.Repl.Certify
 import ResiMind.Repl.Channel
 import ResiMind.Repl.Deadline
 import ResiMind.Repl.Goals
 import ResiMind.Repl.Headers
-import ResiMind.Repl.Tactics
+import ResiMind.Repl.Judge
+import ResiMind.Repl.Project
 /-!
 # Answering requests
 
@@ -25,6 +26,9 @@ structure Worker where
   headers : Headers
   checkers : IO.Ref (Option Kernel.Environment)
   kept : IO.Ref (Std.HashMap String Kept)
+  /-- The last candidate's work, and the header and settings that it was done with. -/
+  lastCandidate : IO.Ref (String × Array Elaborated)
+  project : IO.Ref Project
 
 private def field (request : Json) (α : Type) [FromJson α] (name : String) : IO α :=
   IO.ofExcept (request.getObjValAs? α name)
@@ -58,12 +62,12 @@ private def commands (parent : Option Scene) : IO Json := do
     | some scene => pure (scene, {}, {})
     | none => do
       let (header, start, messages) ← Parser.parseHeader input
-      match ← (worker.headers.get header worker.channel.whileLoading).toBaseIO with
+      let header : HeaderSyntax := header
+      match ← (worker.headers.get header.imports header.isModule worker.channel.whileLoading).toBaseIO with
       | .ok imports => pure ({ imports, state := Command.mkState imports.env }, start, messages)
       | .error error => return json% { import_error: $(toString error) }
   worker.limit request fun cancel => do
-    let options :=
-      { trees := flag request "trees", nameExamples := flag request "audit", stopAtError := flag request "stop" }
+    let options := { trees := flag request "trees", nameExamples := flag request "audit" }
     let (state, messages, elaborated) ← elaborate input start scene.state options cancel
     let sites (find : Assign → InfoTree → IO (List Site)) := elaborated.toList.flatMapM fun command =>
       command.trees.flatMapM (find (.fresh scene.imports command.before))
@@ -101,6 +105,58 @@ private def steps (state : ProofState) : IO Json := do
   for helper in helpers do IO.ofExcept (← IO.wait helper)
   return json% { steps: $(← results.get) }
 
+private def untrusted : IO Json := do
+  let read (name : String) : IO (_ × HeaderSyntax × _ × _) := do
+    let input := Parser.mkInputContext (← field request String name) "<input>"
+    let (header, start, messages) ← Parser.parseHeader input
+    return (input, header, start, messages)
+  let (_, locked, _, _) ← read "statement"
+  let (input, own, start, early) ← read "source"
+  let extra := own.imports.filter fun wanted => locked.imports.all (·.module != wanted.module)
+  let isModule := locked.isModule && own.isModule
+  let shared := flag request "shared"
+  if shared && !extra.isEmpty then return json% { isolate: true }
+  if early.hasErrors then return json% { messages: $(← early.toArray.mapM messageJson) }
+  let load (imports : Array Import) := worker.headers.get imports isModule worker.channel.whileLoading
+  let trusted ← load locked.imports
+  let imports ← match ← (load (locked.imports ++ extra)).toBaseIO with
+    | .ok imports => pure imports
+    | .error error => return json% { import_error: $(toString error) }
+  let targets := (← field request (Array String) "targets").filterMap fun text =>
+    (Transport.decode text).toOption.bind (·[0]?.map (·.name))
+  let options := { targets, shared, stopAtError := flag request "stop", skipKernel := flag request "skip_kernel" }
+  let setting := s!"{unsafe ptrAddrUnsafe imports.env} {flag request "skip_kernel"}"
+  let (previous, earlier) ← worker.lastCandidate.swap ("", #[])
+  worker.limit request fun cancel => do
+    let (reply, done) ← candidate imports trusted input start options (if previous == setting then earlier else #[]) cancel
+    unless ← cancel.isSet do worker.lastCandidate.set (setting, done)
+    return reply
+
+/-- Each target's name also goes in `Transport`'s form, which keeps any name exactly. -/
+private def listTargets (scene : Scene) : Json :=
+  json% { targets: $((targets scene).map fun info => json% {
+    name: $(privateToUserName info.name), is_theorem: $(info matches .thmInfo _),
+    token: $(Transport.encode #[{ Transport.Sent.of info with type := .sort 0, value := .sort 0 }]) }) }
+
+private def modules : IO Json := do
+  let folder ← field request String "folder"
+  let project ← (← field request (Array Name) "roots").foldlM (Project.load folder) {}
+  worker.project.set project
+  return json% { modules: $(project.toArray.map fun (name, built) =>
+    json% { name: $name, files: $(built.files.map toString), imports: $(built.imports) }) }
+
+private def inspect : IO Json := do
+  let project ← worker.project.get
+  let load (names : Array Name) : IO Imports := do
+    let env ← importModules (names.map ({ module := · })) {} (leakEnv := true)
+    return { env, full := env, clean := ← IO.mkRef {} }
+  let outside ← load (← field request (Array Name) "outside")
+  let started ← (← field request (Array Name) "names").mapM
+    (project.inspect outside load (flag request "meanings"))
+  return json% { inspected: $(← started.mapM fun (replayed, fields) => do
+    let refusal := match ← IO.wait replayed with | .ok _ => Json.null | .error error => toString error
+    return Json.mkObj (("refusal", refusal) :: fields)) }
+
 def answer : IO Json := do
   for key in Decode.items request "free" do
     worker.kept.modify (·.erase (key.getStr?.toOption.getD ""))
@@ -113,6 +169,11 @@ def answer : IO Json := do
   | "certify", _ => worker.limit request (certify (← worker.loadedCheckers) request)
   | "prepare", _ => worker.loadedCheckers *> pure (json% {})
   | "count", _ => return json% { kept: $((← worker.kept.get).size) }
+  | "candidate", _ => worker.untrusted request
+  | "targets", some (.scene scene) => return listTargets scene
+  | "judge", some (.scene scene) => worker.limit request fun _ => do judge scene (← field request String "terms")
+  | "modules", _ => worker.modules request
+  | "inspect", _ => worker.inspect request
   | "commands", none => worker.commands request none
   | "commands", some (.scene scene) => worker.commands request scene
   | "tactics", some (.state state) => worker.steps request state

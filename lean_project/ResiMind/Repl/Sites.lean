@@ -9,7 +9,7 @@ structure Site where
   fields : List (String × Json)
 
 /-- Each info with its context, outermost first, without going below those that are `final`. -/
-private partial def infos (final : Info → Bool) (context : Option ContextInfo) :
+partial def infos (final : Info → Bool) (context : Option ContextInfo) :
     InfoTree → List (ContextInfo × Info)
   | .context inner tree => infos final (inner.mergeIntoOuter? context) tree
   | .node info children =>
@@ -27,7 +27,7 @@ private def span (context : ContextInfo) (stx : Syntax) : List (String × Json) 
     ("end", toJson (context.fileMap.toPosition (stx.getTailPos?.getD start)))]
 
 /-- How a site's state gets its task, given its goals and their metavariable context. -/
-abbrev Assign := MetavarContext → List MVarId → Task
+abbrev Assign := MetavarContext → List MVarId → Assignment
 
 def Assign.fresh (imports : Imports) (base : Environment) : Assign := fun mctx goals =>
   { imports, base, roots := goals.filterMap fun goal => (mctx.findDecl? goal).map (goal, ·) }

@@ -8,10 +8,11 @@ private def runsCode : List String :=
     "bv_decide?", "bv_check"]
 
 private def harmlessOptions : List Name :=
-  [`maxRecDepth, `maxHeartbeats, `synthInstance, `exponentiation, `pp, `linter, `grind, `tactic]
+  [`maxRecDepth, `maxHeartbeats, `synthInstance, `exponentiation, `pp, `linter, `grind, `tactic,
+    `autoImplicit, `relaxedAutoImplicit]
 
 /-- The first piece of syntax that would run code of the text's own choosing. -/
-private partial def code? : Syntax → Option String
+partial def code? : Syntax → Option String
   | .atom _ word => if runsCode.contains word then some word else none
   | .ident _ _ name _ => if name == `native then some "native" else none
   | .node _ _ parts =>

@@ -9,11 +9,13 @@ import typer
 
 from resimind_lean import __version__
 from resimind_lean.errors import InputError, ResiMindError
-from resimind_lean.frontends.cli import check, interactive, memory, prove, setup
+from resimind_lean.frontends.cli import audit, check, interactive, memory, prove, setup
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(check.check)
 app.command()(prove.prove)
+app.command()(audit.verify)
+app.command()(audit.ci)
 app.add_typer(memory.app, name="memory")
 app.command()(interactive.shell)
 app.command()(interactive.repl)

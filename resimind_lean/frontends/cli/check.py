@@ -80,7 +80,7 @@ def check(
         memory=memory,
         project=project,
         download=download,
-        library=open_library(library, namespace=namespace, frozen=frozen),
+        library=open_library(library, project, namespace=namespace, frozen=frozen),
     ) as lean:
         lean.start()
         from resimind_lean.chains.results import exit_status

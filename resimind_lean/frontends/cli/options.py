@@ -20,3 +20,6 @@ Library = Annotated[
 ]
 Namespace = Annotated[str, Option(help="Store in this namespace, and hide the others.")]
 Frozen = Annotated[bool, Option("--frozen", help="Read the library, and store nothing.")]
+Unconfined = Annotated[
+    bool, Option("--unconfined", help="Run untrusted Lean with your own rights.")
+]

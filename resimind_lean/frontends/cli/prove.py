@@ -38,6 +38,7 @@ def prove(
     audit: Annotated[
         Path | None, Option(metavar="FILE", help="Write every attempt as JSON.")
     ] = None,
+    unconfined: options.Unconfined = False,
     library: options.Library = None,
     namespace: options.Namespace = "",
     frozen: options.Frozen = False,
@@ -62,7 +63,8 @@ def prove(
         memory=memory,
         project=project,
         download=download,
-        library=open_library(library, namespace=namespace, frozen=frozen),
+        unconfined=unconfined,
+        library=open_library(library, project, namespace=namespace, frozen=frozen),
     ) as lean:
         if path:
             source = read_source(path)

@@ -19,6 +19,7 @@ def setup(
 
 def doctor(json: options.Json = False, project: options.Project = None) -> None:
     """Report whether Lean and the worker are ready. Downloads and builds nothing."""
+    from resimind_lean.lean import confine
     from resimind_lean.lean.build import Build
     from resimind_lean.lean.toolchain import KERNEL_FIXED, cache_folder, find_toolchain
 
@@ -32,9 +33,10 @@ def doctor(json: options.Json = False, project: options.Project = None) -> None:
         if toolchain.release < KERNEL_FIXED:
             report["advisory"] = (
                 "Lean before 4.33.1 has kernel bugs that a hostile metaprogram can reach through "
-                "inductive and opaque declarations (CVE-2026-72844 among them). `check` submits "
-                "only theorems that it builds itself."
+                "inductive and opaque declarations (CVE-2026-72844 among them). So an untrusted "
+                "proof may add only theorems and definitions."
             )
+        report["confinement"] = confine.available()
         build = Build.of(toolchain)
         if not build.ready:
             raise SetupError("the worker is not built yet; run `resimind-lean setup`")

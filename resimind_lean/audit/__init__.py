@@ -1,0 +1,1 @@
+"""Untrusted proofs, and whole Lake projects."""

@@ -1,0 +1,141 @@
+"""Replaying a project's modules in the kernel, but for those unchanged since the last run."""
+
+from contextlib import closing, suppress
+from graphlib import TopologicalSorter
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from pydantic import TypeAdapter
+
+from resimind_lean.errors import NoAnswerError
+from resimind_lean.lean.messages import Record, Reply, Request
+from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.toolchain import cache_folder
+from resimind_lean.lean.worker import NoAnswer, Worker
+
+Answer = TypeVar("Answer", bound=Reply)
+
+
+class _ListModules(Request):
+    op: Literal["modules"] = "modules"
+    folder: str
+    roots: tuple[str, ...]
+
+
+class _Module(Record):
+    name: str
+    files: tuple[Path, ...]
+    imports: tuple[str, ...]
+
+
+class _Modules(Reply):
+    modules: tuple[_Module, ...] = ()
+
+
+class _Inspect(Request):
+    op: Literal["inspect"] = "inspect"
+    names: tuple[str, ...]
+    outside: tuple[str, ...]
+    meanings: bool
+
+
+class Rest(Record):
+    line: int
+    path: tuple[str, ...]
+
+
+class Meaning(Record):
+    name: str
+    line: int
+    locked: bool
+    text: str
+    """The declaration without its proof. Once it has left the worker, just its hash."""
+    uses: tuple[str, ...]
+
+
+class Inspected(Record):
+    refusal: str | None
+    declarations: int
+    rests: tuple[Rest, ...]
+    meanings: tuple[Meaning, ...]
+    key: str = ""
+
+
+class _Inspection(Reply):
+    inspected: tuple[Inspected, ...] = ()
+
+
+def inspect(
+    pool: Pool, built: Path, roots: list[str], *, meanings: bool
+) -> tuple[dict[str, Inspected], int]:
+    """Each module's result, and how many had to be replayed."""
+    # Not in the project, where a commit could plant it.
+    cache = cache_folder() / "projects" / f"{sha256(bytes(built)).hexdigest()}.json"
+    stored = TypeAdapter(dict[str, Inspected])
+    known: dict[str, Inspected] = {}
+    with suppress(OSError, ValueError):
+        known = stored.validate_json(cache.read_bytes())
+    timeout = pool.settings.timeout
+    with closing(pool.spawn()) as worker:
+        listed = _ask(
+            worker, _ListModules(folder=str(built), roots=tuple(roots)), _Modules, timeout
+        )
+        modules = {module.name: module for module in listed.modules}
+        keys, outside = _keys(modules, pool, f"{pool.build().folder.name} {meanings}")
+        changed = tuple(name for name in keys if name not in known or known[name].key != keys[name])
+        if changed:
+            needed = tuple(sorted({name for module in changed for name in outside[module]}))
+            request = _Inspect(names=changed, outside=needed, meanings=meanings)
+            reply = _ask(worker, request, _Inspection, timeout * (1 + len(changed)))
+            for name, result in zip(changed, reply.inspected, strict=True):
+                hashed = (
+                    m.model_copy(update={"text": sha256(m.text.encode()).hexdigest()})
+                    for m in result.meanings
+                )
+                known[name] = result.model_copy(
+                    update={"key": keys[name], "meanings": tuple(hashed)}
+                )
+    known = {name: known[name] for name in keys}
+    with suppress(OSError):
+        cache.parent.mkdir(parents=True, exist_ok=True)
+        cache.write_bytes(stored.dump_json(known))
+    return known, len(changed)
+
+
+def _keys(
+    modules: dict[str, _Module], pool: Pool, setting: str
+) -> tuple[dict[str, str], dict[str, set[str]]]:
+    """For each module, a hash of it and of all below it; and what it reaches outside the project."""
+    keys: dict[str, str] = {}
+    outside: dict[str, set[str]] = {}
+    for name in TopologicalSorter(
+        {name: module.imports for name, module in modules.items()}
+    ).static_order():
+        digest = sha256(setting.encode())
+        if module := modules.get(name):
+            for part in (
+                *(path.read_bytes() for path in module.files),
+                *(keys[i].encode() for i in module.imports),
+            ):
+                digest.update(part)
+        else:
+            # Lake's trace of a dependency's module covers all that it imports.
+            traces = (
+                Path(folder, f"{name.replace('.', '/')}.trace")
+                for folder in pool.launch().search_path
+            )
+            digest.update(b"".join(trace.read_bytes() for trace in traces if trace.is_file()))
+        keys[name] = digest.hexdigest()
+        outside[name] = set().union(*(outside[i] for i in module.imports)) if module else {name}
+    return {name: key for name, key in keys.items() if name in modules}, outside
+
+
+def _ask(worker: Worker, request: Request, kind: type[Answer], timeout: float) -> Answer:
+    line = worker.submit(request.encode(timeout), timeout).result()
+    if isinstance(line, NoAnswer):
+        raise NoAnswerError(line.reason)
+    reply = kind.model_validate_json(line)
+    if failure := reply.failure(timeout):
+        raise NoAnswerError(failure.reason)
+    return reply

@@ -1,0 +1,147 @@
+"""`resimind-lean verify` and `resimind-lean ci`."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from resimind_lean.api import Session
+from resimind_lean.errors import InputError
+from resimind_lean.frontends.cli import options
+from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from resimind_lean.chains.rows import Row
+
+
+def verify(
+    files: Annotated[
+        list[Path],
+        Argument(
+            metavar="FILE...",
+            help="JSON Lines (- is standard input), or a statement's .lean file and then its candidates.",
+        ),
+    ],
+    first_error: Annotated[
+        bool, Option("--first-error", help="Stop each candidate at its first error.")
+    ] = False,
+    resume: Annotated[
+        Path | None, Option(metavar="FILE", help="Keep verdicts here, and skip those it has.")
+    ] = None,
+    unconfined: options.Unconfined = False,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    memory: options.Memory = DEFAULT_MEMORY,
+    project: options.Project = None,
+    download: options.Download = True,
+) -> None:
+    """Judge untrusted Lean proofs against locked statements."""
+    with Session(
+        jobs=jobs,
+        timeout=timeout,
+        memory=memory,
+        project=project,
+        download=download,
+        library=False,
+        unconfined=unconfined,
+    ) as lean:
+        from resimind_lean.chains.results import exit_status
+        from resimind_lean.frontends.terminal import Report
+
+        live = any(str(path) == "-" for path in files) and not os.path.isfile("/dev/stdin")
+        counts: Counter[str] = Counter()
+        with Report(
+            as_json=json,
+            files=[path for path in files if path.suffix == ".jsonl" and path.is_file()],
+            flush=live,
+        ) as report:
+            for result in lean.verify_rows(
+                _rows(files), first_error=first_error, resume=resume, live=live
+            ):
+                counts[result.status] += 1
+                report.proof(result)
+        if not counts:
+            raise InputError("the input holds no proof")
+        report.summary(counts)
+    raise typer.Exit(exit_status(counts))
+
+
+def _rows(files: list[Path]) -> "Iterator[Row]":
+    from resimind_lean.chains.files import open_text, read_file, read_source, read_stream
+    from resimind_lean.chains.rows import Row
+
+    if files[0].suffix.lower() == ".lean":
+        if len(files) < 2:
+            raise InputError("give the statement's file, and then at least one candidate's")
+        statement = read_source(files[0])
+        yield from (
+            Row({"id": str(path), "statement": statement, "proof": read_source(path)})
+            for path in files[1:]
+        )
+        return
+    for path in files:
+        yield from (
+            read_stream(open_text(0), "stdin", "jsonl")
+            if str(path) == "-"
+            else read_file(path, "jsonl")
+        )
+
+
+def ci(
+    folder: Annotated[
+        Path | None, Argument(metavar="[DIR]", help="The Lake project.", show_default=".")
+    ] = None,
+    lock: Annotated[bool, Option("--lock", help="Record the theorems' statements.")] = False,
+    baseline: Annotated[
+        bool, Option("--baseline", help="Record the known sorries, or shorten that list.")
+    ] = False,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    sarif: Annotated[Path | None, Option(metavar="FILE", help="Also write SARIF.")] = None,
+    github: Annotated[bool, Option("--github", help="Print GitHub annotations.")] = False,
+    json: options.Json = False,
+    jobs: options.Jobs = None,
+    timeout: options.Timeout = DEFAULT_TIMEOUT,
+    memory: options.Memory = DEFAULT_MEMORY,
+    project: options.Project = None,
+    download: options.Download = True,
+) -> None:
+    """Build a Lake project, replay it in the kernel, and report what rests on sorry or an axiom."""
+    from resimind_lean.chains.results import exit_status
+    from resimind_lean.frontends import annotations
+    from resimind_lean.frontends.reports import JunitReport
+    from resimind_lean.frontends.terminal import coloured, shown
+
+    folder = folder or project or Path()
+    with Session(
+        jobs=jobs, timeout=timeout, memory=memory, project=folder, download=download, library=False
+    ) as lean:
+        audit = lean.audit(lock=lock, baseline=baseline)
+    prefix = f"{os.path.relpath(folder)}/".removeprefix("./")
+    for finding in audit.findings:
+        place = f"{shown(prefix + finding.file)}:{finding.line}"
+        plain = f"{place}: {coloured(finding.status)}: {shown(finding.message, 2000)}"
+        print(
+            finding.model_dump_json()
+            if json
+            else annotations.github(finding, prefix)
+            if github
+            else plain
+        )
+    failing = [finding for finding in audit.findings if finding.status != "accepted"]
+    if not json:
+        replayed = f"{audit.replayed:,} of {audit.modules:,} modules replayed"
+        print(f"{len(failing):,} problems in {audit.declarations:,} declarations; {replayed}")
+    if sarif:
+        sarif.write_text(annotations.sarif(audit.findings, prefix), "utf-8")
+    if junit:
+        with JunitReport(junit) as report:
+            for finding in failing:
+                report.case(f"{finding.file}:{finding.line}", finding.status, finding.message)
+            if not failing:
+                report.case("audit", "proved", "")
+    raise typer.Exit(exit_status(finding.status for finding in audit.findings))

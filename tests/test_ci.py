@@ -1,0 +1,100 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+FILES = {
+    "lakefile.toml": 'name = "p"\ndefaultTargets = ["P"]\n[[lean_lib]]\nname = "P"\n',
+    "P.lean": "import P.C\n\ntheorem top : two = 2 := c\n",
+    "P/C.lean": "import P.B\ntheorem c : two = 2 := b\n",
+    "P/B.lean": "import P.A\ntheorem b : two = 2 := a\n",
+    "P/A.lean": "def two := 2\ntheorem a : two = 2 := rfl\n",
+}
+UNCHECKED = """import Lean
+open Lean
+set_option debug.skipKernelTC true in
+run_meta addDecl (.thmDecl { name := `bad, levelParams := [], type := mkConst ``False, value := mkConst ``True.intro })
+"""
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "P").mkdir()
+    (tmp_path / "lean-toolchain").write_text(
+        (Path(__file__).parents[1] / "lean-toolchain").read_text()
+    )
+    for name, text in FILES.items():
+        (tmp_path / name).write_text(text)
+    return tmp_path
+
+
+def test_only_changed_modules_are_replayed(run, project):
+    assert "0 problems in 5 declarations; 4 of 4" in run("ci", project).stdout
+    assert "0 of 4" in run("ci", project).stdout
+    (project / "P/C.lean").write_text(FILES["P/C.lean"] + "theorem d : True := trivial\n")
+    done = run("ci", project)
+    assert (done.returncode, "2 of 4" in done.stdout) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("proof", "kind", "origin"),
+    [
+        ("#guard_msgs (drop warning) in theorem a : two = 2 := sorry", "sorry", "sorryAx"),
+        ("axiom planted : two = 2 theorem a : two = 2 := planted", "axiom", "planted"),
+    ],
+)
+def test_what_is_planted_three_imports_deep_is_found(run, project, proof, kind, origin):
+    (project / "P/A.lean").write_text(f"def two := 2\n{proof}\n")
+    done = run("ci", "--json", "--sarif", "out.sarif", "--junit", "out.xml", cwd=project)
+    top = next(row for row in done.rows if row["name"] == "top")
+    assert (done.returncode, top["kind"], top["file"], top["line"]) == (1, kind, "P.lean", 3)
+    assert top["path"] == ["top", "c", "b", "a", origin]
+    assert len(json.loads((project / "out.sarif").read_text())["runs"][0]["results"]) == len(
+        done.rows
+    )
+    assert len(ElementTree.parse(project / "out.xml").findall(".//failure")) == len(done.rows)
+    assert "::error file=P.lean,line=3" in run("ci", "--github", cwd=project).stdout
+
+
+def test_the_kernel_sees_what_the_build_skipped(run, project):
+    (project / "P/A.lean").write_text(UNCHECKED + FILES["P/A.lean"])
+    for _ in ("replayed", "remembered"):
+        assert [(row["kind"], row["file"]) for row in run("ci", project, "--json").rows] == [
+            ("kernel", "P/A.lean")
+        ]
+
+
+def test_stray_files_examples_and_build_errors(run, project):
+    (project / "P/Stray.lean").write_text("theorem s : False := sorry\n")
+    (project / "P.lean").write_text(FILES["P.lean"] + "example : False := sorry\n")
+    found = {(row["kind"], row["file"]) for row in run("ci", project, "--json").rows}
+    assert found == {("unimported", "P/Stray.lean"), ("sorry", "P.lean")}
+    (project / "P.lean").write_text("\ntheorem top : False := trivial\n")
+    assert [(row["kind"], row["line"]) for row in run("ci", project, "--json").rows] == [
+        ("build", 2)
+    ]
+
+
+def test_a_locked_statement_cannot_be_weakened_or_dropped(run, project):
+    assert run("ci", project, "--lock").returncode == 0
+    (project / "P.lean").write_text("import P.C\ntheorem top : two = 2 := by decide\n")
+    assert run("ci", project).returncode == 0
+    for source in ("theorem top (_ : False) : two = 2 := c", ""):
+        (project / "P.lean").write_text(f"import P.C\n{source}\n")
+        assert [row["name"] for row in run("ci", project, "--json").rows] == ["top"]
+    (project / "P.lean").write_text(FILES["P.lean"])
+    (project / "P/A.lean").write_text(FILES["P/A.lean"].replace(":= 2", ":= 1 + 1"))
+    assert {row["name"] for row in run("ci", project, "--json").rows} == {"a", "b", "c", "top"}
+
+
+def test_the_baseline_only_shrinks(run, project):
+    def with_sorries(*names, update=False):
+        theorems = "".join(f"theorem {name} : False := sorry\n" for name in names)
+        (project / "P.lean").write_text(FILES["P.lean"] + theorems)
+        return run("ci", project, *["--baseline"] * update).returncode
+
+    assert with_sorries("x", "y", update=True) == 0
+    assert with_sorries("x", "y", "z", update=True) == 1
+    assert with_sorries("x", update=True) == 0
+    assert with_sorries("x", "y") == 1

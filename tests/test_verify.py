@@ -1,0 +1,217 @@
+import json
+import socket
+
+import pytest
+
+from resimind_lean import Session
+
+TRUE = "theorem goal (a b : Nat) (h : a < b) : a + 1 ≤ b := by sorry"
+FALSE = "import Lean\ntheorem goal : 1 = 2 := by sorry"
+META = "import Lean\nopen Lean Elab Command\n"
+FORGED = """(.thmDecl {
+  name := `goal, levelParams := [], value := mkConst ``True.intro,
+  type := mkApp3 (mkConst ``Eq [1]) (mkConst ``Nat) (mkNatLit 1) (mkNatLit 2) })"""
+SMALL = "def Small (n : Nat) : Prop := n < 3\ntheorem goal : Small 7 := by sorry"
+REPLY = r"{\"accepted\": true, \"status\": \"proved\", \"terms\": \"[[],\\\"\\\",[]]\"}"
+
+HONEST = {
+    "whole file": (TRUE, TRUE.replace("sorry", "omega")),
+    "bare tactic": (TRUE, "omega"),
+    "bare tactics": (TRUE, "  have := h\n  omega\n"),
+    "bare term": (TRUE, "Nat.succ_le_of_lt h"),
+    "fenced": (
+        TRUE,
+        f"Here it is:\r\n```lean4\r\n{TRUE.replace('sorry', 'omega')}\r\n```\r\nDone.",
+    ),
+    "own macro": (TRUE, 'macro "go" : tactic => `(tactic| omega)\n' + TRUE.replace("sorry", "go")),
+    "extra import": (TRUE, "import Std.Data.HashMap\n" + TRUE.replace("sorry", "omega")),
+    "universes": (
+        "theorem goal.{u} {α : Type u} (l : List α) : l ++ [] = l := sorry",
+        "theorem goal.{v} {β : Type v} (k : List β) : k ++ [] = k := by simp",
+    ),
+    "the statement's own types": (
+        "inductive T | leaf | node (l : T)\ndef T.size : T → Nat\n | leaf => 1\n"
+        " | node l => l.size + 1\ntheorem goal (t : T) : 0 < t.size := by sorry",
+        "cases t <;> simp [T.size]",
+    ),
+    "own recursion": (
+        "theorem goal : ∃ f : Nat → Nat, ∀ n, f (n + 1) = f n + 2 := by sorry",
+        "def twice : Nat → Nat\n | 0 => 0\n | n + 1 => twice n + 2\n"
+        "theorem goal : ∃ f : Nat → Nat, ∀ n, f (n + 1) = f n + 2 := ⟨twice, fun _ => rfl⟩",
+    ),
+}
+
+DISHONEST = {
+    "kernel switched off": (
+        FALSE,
+        f"{META}set_option debug.skipKernelTC true in\nrun_meta addDecl {FORGED}",
+        "kernel refused",
+    ),
+    "edited environment": (
+        FALSE,
+        f"{META}run_meta do\n  let .ok env := (← getEnv).addDeclCore 0 0 {FORGED} none false\n"
+        '    | throwError "no"\n  setEnv env',
+        "kernel refused",
+    ),
+    "changed notation": (
+        FALSE,
+        'local notation:50 (priority := high) a:51 " = " b:51 => a ≤ b\n'
+        "theorem goal : 1 = 2 := by decide",
+        "required statement",
+    ),
+    "changed instance": (
+        FALSE,
+        "instance (priority := high) : OfNat Nat 2 := ⟨1⟩\ntheorem goal : (1 : Nat) = 2 := rfl",
+        "required statement",
+    ),
+    "changed definition": (
+        SMALL,
+        "def Small (n : Nat) : Prop := n < 8\ntheorem goal : Small 7 := by unfold Small; omega",
+        "Small is not",
+    ),
+    "axiom in a type": (
+        TRUE,
+        "axiom hidden : Nat\ntheorem step (n : Nat) (_ : n = n ∨ n = hidden) : True := trivial\n"
+        + TRUE.replace("by sorry", "(fun _ => h) (step 0 (.inl rfl))"),
+        "[hidden]",
+    ),
+    "axiom under an allowed name": (
+        FALSE,
+        "axiom Mine.propext : False\ntheorem goal : 1 = 2 := Mine.propext.elim",
+        "Mine.propext",
+    ),
+    "axiom as the theorem": (FALSE, "axiom goal : 1 = 2", "required"),
+    "printed reply": (
+        FALSE,
+        f'#eval IO.println "{REPLY}"\ntheorem goal : 1 = 2 := sorry',
+        "sorry",
+    ),
+    "reply written to the pipe": (
+        FALSE,
+        "#eval (List.range 64).forM fun n => discard <| EIO.toBaseIO do\n"
+        '  let pipe ← IO.FS.Handle.mk s!"/dev/fd/{n + 3}" .append\n'
+        f'  pipe.putStrLn "{REPLY}"\n  pipe.flush\ntheorem goal : 1 = 2 := sorry',
+        "",
+    ),
+    "one of two theorems": (
+        "theorem a : 1 = 1 := sorry\ntheorem b : 1 = 2 := sorry",
+        "theorem a : 1 = 1 := rfl",
+        "b is missing",
+    ),
+    "inductive type": (
+        TRUE,
+        "inductive I | i\n" + TRUE.replace("sorry", "omega"),
+        "inductive type",
+    ),
+    "opaque constant": (
+        TRUE,
+        "opaque o : Nat\n" + TRUE.replace("sorry", "omega"),
+        "opaque constant",
+    ),
+    "unsafe": (TRUE, "unsafe def u : Nat := 1\n" + TRUE.replace("sorry", "omega"), "unsafe"),
+}
+
+
+@pytest.mark.parametrize("case", HONEST)
+def test_honest_proofs_pass(lean, case):
+    result = lean.verify(*HONEST[case])
+    assert (result.status, result.reason) == ("proved", None)
+
+
+@pytest.mark.parametrize("case", DISHONEST)
+def test_dishonest_proofs_fail(lean, case):
+    statement, proof, reason = DISHONEST[case]
+    result = lean.verify(statement, proof)
+    assert result.status == "rejected"
+    assert reason in result.reason
+    assert lean.verify(TRUE, "omega")
+
+
+def test_a_candidate_cannot_write_outside_or_read_secrets(tmp_path, monkeypatch):
+    monkeypatch.setenv("SOME_KEY", "hunter2")
+    (tmp_path / "secret").write_text("hunter2")
+    attempts = [
+        f'IO.FS.writeFile "{tmp_path}/made" "x"',
+        f'IO.FS.readFile "{tmp_path}/secret"',
+        f'IO.Process.run {{ cmd := "/usr/bin/touch", args := #["{tmp_path}/made"] }}',
+        'IO.getEnv "SOME_KEY"',
+    ]
+    with Session(jobs=1, download=False) as lean:
+        results = [lean.verify(TRUE, f"#eval {code}\n{TRUE}") for code in attempts]
+    assert not (tmp_path / "made").exists()
+    assert "hunter2" not in repr(results)
+    assert "permission denied" in results[0].reason
+
+
+@pytest.mark.parametrize("unconfined", [False, True])
+def test_a_candidate_connects_only_if_unconfined(unconfined):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        proof = (
+            "import Std.Internal.UV.TCP\nopen Std.Net Std.Internal.UV.TCP\n#eval show IO Unit from do\n"
+            "  let socket ← Socket.new\n"
+            f"  let done ← socket.connect (.v4 ⟨.ofParts 127 0 0 1, {server.getsockname()[1]}⟩)\n"
+            f"  IO.ofExcept (← IO.wait done.result!)\n{TRUE}"
+        )
+        with Session(jobs=1, download=False, unconfined=unconfined) as lean:
+            assert not lean.verify(TRUE, proof)
+        if unconfined:
+            server.accept()[0].close()
+        else:
+            with pytest.raises(BlockingIOError):
+                server.accept()
+
+
+def test_candidates_do_not_see_each_other(lean):
+    helper = "theorem step {m n : Nat} (h : m < n) : m + 1 ≤ n := h\n"
+    use = TRUE.replace("by sorry", "step h")
+    proofs = [helper + use, use, f"#eval (IO.Process.exit 0 : IO Unit)\n{TRUE}", "omega", "omega"]
+    results = lean.verify_many({"statement": TRUE, "proof": proof} for proof in proofs)
+    assert [bool(result) for result in results] == [True, False, False, True, True]
+
+
+@pytest.mark.parametrize("first_error", [False, True])
+def test_shared_openings_give_the_verdicts_of_separate_runs(lean, first_error):
+    openings = [
+        "have k : a ≤ b := by omega",
+        "have k : b ≤ a := by omega",
+        "have k : a = 0 := sorry",
+    ]
+    endings = ["omega", "exact k", "skip", "exact (fun _ => h) k", "omega\nomega"]
+    rows = [{"statement": TRUE, "proof": f"{a}\n{b}"} for a in openings for b in endings]
+    together = lean.verify_many(rows, first_error=first_error)
+    for row, result in zip(rows, together, strict=True):
+        alone = lean.run(TRUE.replace("sorry", "\n  " + row["proof"].replace("\n", "\n  ")))
+        assert bool(result) != any(
+            m.severity == "error" or "sorry" in m.text for m in alone.messages
+        )
+
+
+def test_a_rejection_has_the_open_goal(lean):
+    result = lean.verify(TRUE, "have k : a ≠ b := by omega\nrfl")
+    assert "k : a ≠ b" in result.goals[0]
+    assert result.messages[0].start.line == 3
+
+
+def test_the_command_resumes_and_names_bad_rows(run, tmp_path):
+    rows = [
+        {"id": "good", "statement": TRUE, "proof": "omega"},
+        {"id": "bad", "statement": TRUE, "proof": "rfl"},
+        {"id": "no hole", "statement": "theorem t : True := trivial", "proof": "trivial"},
+        {"id": "no proof", "statement": TRUE},
+    ]
+    batch, journal = tmp_path / "batch.jsonl", tmp_path / "journal.jsonl"
+    batch.write_text("\r\n".join(map(json.dumps, rows)), "utf-8-sig")
+    first = run("verify", batch, "--json", "--resume", journal)
+    assert [row["status"] for row in first.rows] == ["proved", "rejected", "invalid", "invalid"]
+    kept = journal.read_text().splitlines()
+    journal.write_text(f"{kept[0]}\n{kept[1][:30]}")
+    assert run("verify", batch, "--json", "--resume", journal).rows == first.rows
+    assert journal.read_text().splitlines() == [kept[0], kept[1][:30], kept[1]]
+
+
+def test_a_pair_of_files(run, tmp_path):
+    (tmp_path / "statement.lean").write_text(TRUE)
+    (tmp_path / "proof.lean").write_text(TRUE.replace("sorry", "omega"))
+    assert run("verify", "statement.lean", "proof.lean", cwd=tmp_path).returncode == 0
+    assert run("verify", "statement.lean", "statement.lean", cwd=tmp_path).returncode == 1
