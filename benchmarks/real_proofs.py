@@ -39,12 +39,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--project", type=Path, required=True)
     parser.add_argument("--files", required=True, help="a pattern inside the project")
-    parser.add_argument("--each", type=int, default=12, help="theorems from the top of each file")
+    parser.add_argument("--each", type=int, default=20, help="theorems from the top of each file that has so many")
     options = parser.parse_args()
     counts = Counter()
     for path in sorted(options.project.glob(options.files)):
+        chosen = list(islice(rows(path.read_text()), options.each))
+        if len(chosen) < options.each:
+            continue
         with Session(project=options.project) as lean:
-            for result in lean.verify_many(islice(rows(path.read_text()), options.each)):
+            for result in lean.verify_many(chosen):
                 counts[result.status] += 1
                 if not result:
                     print(path.name, result.id, result.status, result.reason[:200], flush=True)

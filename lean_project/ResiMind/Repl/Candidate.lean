@@ -5,8 +5,8 @@ import ResiMind.Repl.Transport
 # Elaborating an untrusted proof
 
 Nothing that this process says is believed: it only produces terms for `Judge`. A process that serves
-many candidates elaborates only commands that cannot run the candidate's own code. For any other it
-answers `isolate`, and the candidate gets a process to itself.
+many candidates elaborates only the statement's own commands and those that cannot run code. For any
+other it answers `isolate`, and the candidate gets a process to itself.
 -/
 namespace ResiMind.Repl
 open Lean Elab
@@ -43,6 +43,8 @@ private def goalsAt (fileMap : FileMap) (error : Message) (trees : List InfoTree
 
 structure CandidateOptions where
   targets : Array Name
+  /-- How far the candidate's text is the statement's own. -/
+  trustedTo : String.Pos.Raw
   (shared stopAtError skipKernel : Bool)
 
 /-- `trusted` is what the judge has imported. `earlier` is the last candidate's work, to build on. -/
@@ -50,7 +52,8 @@ def candidate (imports trusted : Imports) (input : Parser.InputContext) (start :
     (options : CandidateOptions) (earlier : Array Elaborated) (cancel : IO.CancelToken) :
     IO (Json × Array Elaborated) := do
   let settings := debug.skipKernelTC.set (Linter.linter.all.set {} false) options.skipKernel
-  let admit (command : Syntax) := !options.shared || isPlain command
+  let admit (command : Syntax) :=
+    !options.shared || command.getTrailingTailPos?.any (· < options.trustedTo) || isPlain command
   let (state, messages, elaborated) ← elaborate input start (Command.mkState imports.env {} settings)
     { trees := true, stopAtError := options.stopAtError, admit, earlier := some earlier } cancel
   let stoppedEarly := options.stopAtError && messages.any (·.severity == .error)

@@ -110,7 +110,7 @@ private def untrusted : IO Json := do
     let input := Parser.mkInputContext (← field request String name) "<input>"
     let (header, start, messages) ← Parser.parseHeader input
     return (input, header, start, messages)
-  let (_, locked, _, _) ← read "statement"
+  let (statement, locked, _, _) ← read "statement"
   let (input, own, start, early) ← read "source"
   let extra := own.imports.filter fun wanted => locked.imports.all (·.module != wanted.module)
   let isModule := locked.isModule && own.isModule
@@ -124,7 +124,9 @@ private def untrusted : IO Json := do
     | .error error => return json% { import_error: $(toString error) }
   let targets := (← field request (Array String) "targets").filterMap fun text =>
     (Transport.decode text).toOption.bind (·[0]?.map (·.name))
-  let options := { targets, shared, stopAtError := flag request "stop", skipKernel := flag request "skip_kernel" }
+  let trustedTo := statement.fileMap.source.firstDiffPos input.fileMap.source
+  let options := {
+    targets, trustedTo, shared, stopAtError := flag request "stop", skipKernel := flag request "skip_kernel" }
   let setting := s!"{unsafe ptrAddrUnsafe imports.env} {flag request "skip_kernel"}"
   let (previous, earlier) ← worker.lastCandidate.swap ("", #[])
   worker.limit request fun cancel => do
