@@ -39,7 +39,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--project", type=Path, required=True)
     parser.add_argument("--files", required=True, help="a pattern inside the project")
-    parser.add_argument("--each", type=int, default=20, help="theorems from the top of each file that has so many")
+    parser.add_argument(
+        "--each", type=int, default=20, help="theorems from the top of each file that has so many"
+    )
     options = parser.parse_args()
     counts = Counter()
     for path in sorted(options.project.glob(options.files)):

@@ -23,6 +23,13 @@ HONEST = {
         TRUE,
         f"Here it is:\r\n```lean4\r\n{TRUE.replace('sorry', 'omega')}\r\n```\r\nDone.",
     ),
+    "bare name": (TRUE, "h"),
+    "stripped reply": (TRUE, "have k := h\n  omega"),
+    "chatty": (TRUE, "The theorem is closed after `:=` by\n```lean\nomega\n```"),
+    "fence in a comment": (TRUE, "/-\n```\nrfl\n```\n-/\n" + TRUE.replace("sorry", "omega")),
+    "sorry in a comment": (f"{TRUE}\n-- replace := by sorry", "omega"),
+    "last step only": ("theorem goal : True ∧ 2 = 2 := by\n  refine ⟨trivial, ?_⟩\n  sorry", "rfl"),
+    "last term only": ("theorem goal : True ∧ 2 = 2 := ⟨trivial, sorry⟩", "skip\nomega"),
     "own macro": (TRUE, 'macro "go" : tactic => `(tactic| omega)\n' + TRUE.replace("sorry", "go")),
     "extra import": (TRUE, "import Std.Data.HashMap\n" + TRUE.replace("sorry", "omega")),
     "universes": (

@@ -10,7 +10,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from threading import Lock
 
-from resimind_lean.audit.candidates import as_file
+from resimind_lean.audit.candidates import readings
 from resimind_lean.audit.judging import Court, Locked, VerifyResult
 from resimind_lean.chains.reading import refuse_vouching
 from resimind_lean.chains.rows import REPEATED, Row
@@ -22,6 +22,8 @@ _WINDOW = 256
 _RUN = 16  # So many neighbours go to one elaborator.
 _STATEMENTS_KEPT = 256
 _VERDICTS_KEPT = 20_000
+
+Readings = tuple[str, ...]
 
 
 class Journal:
@@ -57,7 +59,7 @@ def _digest(*texts: str) -> str:
     return sha256(json.dumps(texts).encode()).hexdigest()
 
 
-def _texts(row: Row) -> tuple[str, str]:
+def _texts(row: Row) -> tuple[str, Readings]:
     """The statement, and the candidate as a whole file."""
     if row.problem:
         raise row.problem
@@ -73,7 +75,7 @@ def _texts(row: Row) -> tuple[str, str]:
     statement, proof = (
         lean_text(row.fields[name]).removeprefix("\ufeff") for name in ("statement", "proof")
     )
-    return statement, as_file(statement, proof)
+    return statement, readings(statement, proof)
 
 
 class Batches:
@@ -119,14 +121,14 @@ class Batches:
         first_error: bool,
         journal: Journal | None,
     ) -> list[tuple[Row, str, Future[VerifyResult]]]:
-        started, work = [], list[tuple[int, str, str, Future[VerifyResult]]]()
+        started, work = [], list[tuple[int, str, Readings, Future[VerifyResult]]]()
         order: dict[str, int] = {}
         for row in window:
             verdict: Future[VerifyResult] = Future()
             key = ""
             try:
-                statement, source = _texts(row)
-                key = _digest(statement, source.rstrip())
+                statement, sources = _texts(row)
+                key = _digest(statement, *map(str.rstrip, sources))
                 if key in verdicts:
                     verdict = verdicts[key]
                 elif journal and (earlier := journal.recall(key)) is not None:
@@ -134,7 +136,7 @@ class Batches:
                 else:
                     verdicts[key] = verdict
                     work.append(
-                        (order.setdefault(statement, len(order)), statement, source, verdict)
+                        (order.setdefault(statement, len(order)), statement, sources, verdict)
                     )
             except InputError as error:
                 verdict.set_result(
@@ -152,15 +154,20 @@ class Batches:
         return started
 
     def _run(
-        self, statement: str, run: list[tuple[str, Future[VerifyResult]]], first_error: bool
+        self, statement: str, run: list[tuple[Readings, Future[VerifyResult]]], first_error: bool
     ) -> None:
         try:
             locked = self._locked(statement)
             with self._court.seat() as worker:
-                for source, verdict in run:
-                    verdict.set_result(
+                for sources, verdict in run:
+                    results = (
                         self._court.try_candidate(worker, locked, source, first_error=first_error)
+                        for source in sources
                     )
+                    result = next(results)
+                    if result.status == "rejected":
+                        result = next(filter(None, results), result)
+                    verdict.set_result(result)
         except Exception as error:  # Whoever waits for a verdict must hear of it.
             for verdict in (verdict for _, verdict in run if not verdict.done()):
                 if isinstance(error, InputError):
