@@ -98,3 +98,13 @@ def test_the_baseline_only_shrinks(run, project):
     assert with_sorries("x", "y", "z", update=True) == 1
     assert with_sorries("x", update=True) == 0
     assert with_sorries("x", "y") == 1
+
+
+def test_a_name_that_only_another_target_imports_is_free(run, project):
+    libraries = FILES["lakefile.toml"].replace('["P"]', '["P", "Q"]') + '[[lean_lib]]\nname = "Q"\n'
+    (project / "lakefile.toml").write_text(libraries)
+    (project / "Q.lean").write_text("import Lean.Expr\n")
+    (project / "P/A.lean").write_text(FILES["P/A.lean"] + "theorem Lean.Expr : False := sorry\n")
+    (project / "P.lean").write_text(FILES["P.lean"] + "theorem bad : False := Lean.Expr\n")
+    paths = sorted(row["path"] for row in run("ci", project, "--json").rows)
+    assert paths == [["Lean.Expr", "sorryAx"], ["bad", "Lean.Expr", "sorryAx"]]

@@ -78,12 +78,14 @@ def Project.inspect (project : Project) (outside : Imports) (load : Array Name �
     (meanings : Bool) (name : Name) : IO (Task (Except IO.Error Unit) × List (String × Json)) := do
   let some { data, .. } := project[name]? | throw (.userError s!"{name} is not built")
   let (own, foreign) := (project.below {} name).toArray.partition project.contains
-  -- Another module's imports may have a name that this one is free to use.
-  let clashes := data.constants.any fun info =>
-    !(info matches .thmInfo _) && outside.env.contains info.name
+  let below := own.flatMap fun module => (project[module]?.map (·.data.constants)).getD #[]
+  -- Another module's imports may have a name that these are free to use.
+  let clashes := (below ++ data.constants).any fun info =>
+    match info, outside.env.toKernelEnv.find? info.name with
+    | .thmInfo mine, some (.thmInfo other) => mine.type != other.type || mine.value != other.value
+    | _, other => other.isSome
   let imports ← if clashes then load foreign else pure outside
-  let before := own.foldl (init := imports.env.toKernelEnv) fun env module =>
-    ((project[module]?.map (·.data.constants)).getD #[]).foldl addUnchecked env
+  let before := below.foldl addUnchecked imports.env.toKernelEnv
   let constants := Std.HashMap.ofList (data.constants.toList.map fun info => (info.name, info))
   let replayed ← IO.asTask (discard ((Environment.ofKernelEnv before).replay constants))
   let after := data.constants.foldl addUnchecked before

@@ -149,9 +149,13 @@ private def modules : IO Json := do
 
 private def inspect : IO Json := do
   let project ← worker.project.get
+  let loaded ← IO.mkRef ({} : Std.HashMap (Array Name) Imports)
   let load (names : Array Name) : IO Imports := do
+    if let some imports := (← loaded.get)[names]? then return imports
     let env ← importModules (names.map ({ module := · })) {} (leakEnv := true)
-    return { env, full := env, clean := ← IO.mkRef {} }
+    let imports : Imports := { env, full := env, clean := ← IO.mkRef {} }
+    loaded.modify (·.insert names imports)
+    return imports
   let outside ← load (← field request (Array Name) "outside")
   let started ← (← field request (Array Name) "names").mapM
     (project.inspect outside load (flag request "meanings"))
