@@ -21,7 +21,7 @@ def rows(source: str) -> Iterator[dict[str, str]]:
         if before.count("/-") > before.count("-/") or "\nmutual" in before:
             continue
         for token in re.finditer(
-            r"[(\[{⟨]|[)\]}⟩]|:=|\n +\| |\b(?:let|have|match|where)\b", theorem[0]
+            r"[(\[{⟨]|[)\]}⟩]|:=|\n +\| |\b(?:letI?|haveI?|match|where)\b", theorem[0]
         ):
             depth += (token[0] in "([{⟨") - (token[0] in ")]}⟩")
             if depth == 0 and token[0] not in ")]}⟩":

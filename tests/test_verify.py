@@ -222,3 +222,13 @@ def test_a_pair_of_files(run, tmp_path):
     (tmp_path / "proof.lean").write_text(TRUE.replace("sorry", "omega"))
     assert run("verify", "statement.lean", "proof.lean", cwd=tmp_path).returncode == 0
     assert run("verify", "statement.lean", "statement.lean", cwd=tmp_path).returncode == 1
+
+
+def test_statements_that_open_alike_keep_their_own_definitions(lean):
+    opening = "def one := 1\n"
+    rows = [
+        {"statement": f"{opening}def n := one + {k}\ntheorem goal : n = 3 := sorry", "proof": proof}
+        for proof in ("rfl", f"{opening}def n := one + 2\ntheorem goal : n = 3 := rfl")
+        for k in (2, 1, 2, 3)
+    ]
+    assert [bool(lean.verify(**row)) for row in rows] == [True, False] * 4

@@ -84,7 +84,7 @@ class Court:
         self._timeout = elaborators.settings.timeout
 
     def lock(self, statement: str) -> Locked:
-        scene = self._judges.run(statement, sites=False)
+        scene = self._judges.run(statement, sites=False, reuse=True)
         scene.raise_errors()
         found = scene.handle.heap.ask(
             _ListTargets(parent=scene.handle.key), _Targets, scene.handle, self._timeout

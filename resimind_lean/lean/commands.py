@@ -22,6 +22,8 @@ class Options(TypedDict, total=False):
     root_goals: bool
     steps: bool
     audit: bool
+    reuse: bool
+    """Do not run again the opening commands that the last such source had too."""
 
 
 class Repl:

@@ -46,6 +46,7 @@ class Commands(Request):
     root_goals: bool = False
     steps: bool = False
     audit: bool = False
+    reuse: bool = False
 
 
 class Tactics(Request):

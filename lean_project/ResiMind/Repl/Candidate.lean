@@ -55,7 +55,7 @@ def candidate (imports trusted : Imports) (input : Parser.InputContext) (start :
   let admit (command : Syntax) :=
     !options.shared || command.getTrailingTailPos?.any (· < options.trustedTo) || isPlain command
   let (state, messages, elaborated) ← elaborate input start (Command.mkState imports.env {} settings)
-    { trees := true, stopAtError := options.stopAtError, admit, earlier := some earlier } cancel
+    { trees := true, stopAtError := options.stopAtError, admit, earlier, partway := true } cancel
   let stoppedEarly := options.stopAtError && messages.any (·.severity == .error)
   unless stoppedEarly || elaborated.back?.any (Parser.isTerminalCommand ·.command) do
     return (json% { isolate: true }, #[])

@@ -48,7 +48,9 @@ structure CommandOptions where
   /-- Elaboration ends before the first command that this refuses. -/
   admit : Syntax → Bool := fun _ => true
   /-- Work on other source from the same initial state. As far as the two agree, it is reused. -/
-  earlier : Option (Array Elaborated) := none
+  earlier : Array Elaborated := #[]
+  /-- Whether that goes for the opening tactics of a command too, or only for whole commands. -/
+  partway : Bool := false
 
 private def elaborateOne (input : Parser.InputContext) (state : Command.State) (command : Syntax)
     (cmdPos : String.Pos.Raw) (options : CommandOptions) (similar : Option Elaborated)
@@ -57,7 +59,7 @@ private def elaborateOne (input : Parser.InputContext) (state : Command.State) (
   let reference ← IO.mkRef { state with
     messages := {}, traceState := {}, snapshotTasks := #[], infoState := { enabled := options.trees } }
   let promise : IO.Promise Language.DynamicSnapshot ← IO.Promise.new
-  let snap? := options.earlier.map fun _ =>
+  let snap? := if !options.partway then none else some
     { old? := similar.map fun old => ⟨old.command, .finished none old.snapshot⟩, new := promise }
   let context : Command.Context :=
     { fileName := input.fileName, fileMap := input.fileMap, cmdPos, snap?, cancelTk? := cancel }
@@ -80,7 +82,7 @@ def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (
   let mut state := initial
   let mut messages := #[]
   let mut elaborated := #[]
-  let mut earlier := (options.earlier.getD #[]).toList
+  let mut earlier := options.earlier.toList
   repeat
     let scope := state.scopes.head!
     let cmdPos := parser.pos

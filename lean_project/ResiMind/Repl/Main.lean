@@ -10,7 +10,7 @@ def main (arguments : List String) : IO UInt32 := do
   searchPathRef.set (← addSearchPathFromEnv [])
   let worker : Worker :=
     { channel, timer := ← Timer.start, headers := ← Headers.new, checkers := ← IO.mkRef none
-      kept := ← IO.mkRef {}, lastCandidate := ← IO.mkRef ("", #[]), project := ← IO.mkRef {} }
+      kept := ← IO.mkRef {}, lastSource := ← IO.mkRef ("", #[]), project := ← IO.mkRef {} }
   channel.send "ready"
   repeat
     let line ← channel.receive

@@ -26,8 +26,8 @@ structure Worker where
   headers : Headers
   checkers : IO.Ref (Option Kernel.Environment)
   kept : IO.Ref (Std.HashMap String Kept)
-  /-- The last candidate's work, and the header and settings that it was done with. -/
-  lastCandidate : IO.Ref (String × Array Elaborated)
+  /-- The work on the last statement or candidate, and the settings that it was done with. -/
+  lastSource : IO.Ref (String × Array Elaborated)
   project : IO.Ref Project
 
 private def field (request : Json) (α : Type) [FromJson α] (name : String) : IO α :=
@@ -55,6 +55,15 @@ private def loadedCheckers : IO Kernel.Environment := do
   worker.checkers.set checkers
   return checkers
 
+/-- Gives `work` what it did last time, if that was with the same imports and `settings`. -/
+private def resuming {α : Type} (imports : Imports) (settings : String) (cancel : IO.CancelToken)
+    (work : Array Elaborated → IO (α × Array Elaborated)) : IO (α × Array Elaborated) := do
+  let key := s!"{unsafe ptrAddrUnsafe imports.env} {settings}"
+  let (previous, earlier) ← worker.lastSource.swap ("", #[])
+  let (result, done) ← work (if previous == key then earlier else #[])
+  unless ← cancel.isSet do worker.lastSource.set (key, done)
+  return (result, done)
+
 private def commands (parent : Option Scene) : IO Json := do
   let key ← field request String "key"
   let input := Parser.mkInputContext (← field request String "source") "<input>"
@@ -67,8 +76,14 @@ private def commands (parent : Option Scene) : IO Json := do
       | .ok imports => pure ({ imports, state := Command.mkState imports.env }, start, messages)
       | .error error => return json% { import_error: $(toString error) }
   worker.limit request fun cancel => do
-    let options := { trees := flag request "trees", nameExamples := flag request "audit" }
-    let (state, messages, elaborated) ← elaborate input start scene.state options cancel
+    let options : CommandOptions := { trees := flag request "trees", nameExamples := flag request "audit" }
+    let work (earlier : Array Elaborated) := do
+      let (state, messages, elaborated) ← elaborate input start scene.state { options with earlier } cancel
+      return ((state, messages), elaborated)
+    let ((state, messages), elaborated) ←
+      if parent.isNone && flag request "reuse" then
+        worker.resuming scene.imports s!"statement {options.trees} {options.nameExamples}" cancel work
+      else work #[]
     let sites (find : Assign → InfoTree → IO (List Site)) := elaborated.toList.flatMapM fun command =>
       command.trees.flatMapM (find (.fresh scene.imports command.before))
     let mut found ← sites sorries
@@ -127,12 +142,9 @@ private def untrusted : IO Json := do
   let trustedTo := statement.fileMap.source.firstDiffPos input.fileMap.source
   let options := {
     targets, trustedTo, shared, stopAtError := flag request "stop", skipKernel := flag request "skip_kernel" }
-  let setting := s!"{unsafe ptrAddrUnsafe imports.env} {flag request "skip_kernel"}"
-  let (previous, earlier) ← worker.lastCandidate.swap ("", #[])
-  worker.limit request fun cancel => do
-    let (reply, done) ← candidate imports trusted input start options (if previous == setting then earlier else #[]) cancel
-    unless ← cancel.isSet do worker.lastCandidate.set (setting, done)
-    return reply
+  worker.limit request fun cancel =>
+    Prod.fst <$> worker.resuming imports s!"candidate {flag request "skip_kernel"}" cancel
+      (candidate imports trusted input start options · cancel)
 
 /-- Each target's name also goes in `Transport`'s form, which keeps any name exactly. -/
 private def listTargets (scene : Scene) : Json :=
