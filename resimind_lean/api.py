@@ -253,11 +253,7 @@ class Session:
         batches = self._batches
         from resimind_lean.audit.batches import Journal
 
-        journal = (
-            Journal(Path(resume), f"{self.pool.version()} {self.pool.settings.project}")
-            if resume
-            else None
-        )
+        journal = Journal(Path(resume), self._judges) if resume else None
         return batches.verify(rows, first_error=first_error, journal=journal, live=live)
 
     def audit(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:

@@ -108,3 +108,15 @@ def test_a_name_that_only_another_target_imports_is_free(run, project):
     (project / "P.lean").write_text(FILES["P.lean"] + "theorem bad : False := Lean.Expr\n")
     paths = sorted(row["path"] for row in run("ci", project, "--json").rows)
     assert paths == [["Lean.Expr", "sorryAx"], ["bad", "Lean.Expr", "sorryAx"]]
+
+
+def test_a_resumed_verdict_does_not_outlive_its_library(run, lake, project):
+    row = {"statement": "import P.A\ntheorem goal : two = 2 := sorry", "proof": "rfl"}
+    (project / "batch.jsonl").write_text(json.dumps(row))
+    for value, status in ((2, "proved"), (3, "rejected")):
+        (project / "P/A.lean").write_text(f"def two := {value}\n")
+        lake(project, "build", "P.A").check_returncode()
+        done = run(
+            "verify", "batch.jsonl", "--project", ".", "--resume", "kept", "--json", cwd=project
+        )
+        assert done.rows[0]["status"] == status

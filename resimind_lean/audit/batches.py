@@ -15,6 +15,7 @@ from resimind_lean.audit.judging import Court, Locked, VerifyResult
 from resimind_lean.chains.reading import refuse_vouching
 from resimind_lean.chains.rows import REPEATED, Row
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.states import lean_text
 
 MAX_CHARACTERS = 2_000_000
@@ -29,8 +30,12 @@ Readings = tuple[str, ...]
 class Journal:
     """Verdicts as they come, by which an interrupted batch is resumed."""
 
-    def __init__(self, path: Path, setting: str) -> None:
-        self._path, self._setting = path, setting
+    def __init__(self, path: Path, judges: Pool) -> None:
+        # A verdict holds for these libraries only. Lake's traces change with them.
+        folders = map(Path, judges.launch().search_path)
+        traces = sorted(trace for folder in folders for trace in folder.rglob("*.trace"))
+        hashes = (sha256(trace.read_bytes()).hexdigest() for trace in traces)
+        self._path, self._setting = path, _digest(judges.build().folder.name, *hashes)
         self._earlier: dict[str, str] = {}
         text = path.read_text("utf-8", "replace") if path.exists() else ""
         if text and not '{"digest": "'.startswith(text[:12]):
