@@ -10,6 +10,7 @@ from typing import Literal
 from pydantic import Field, ValidationError
 
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.lean.asking import ask
 from resimind_lean.lean.commands import Environment, Repl
 from resimind_lean.lean.messages import Judge, Judged, Message, Record, Reply, Request
 from resimind_lean.lean.pool import Pool
@@ -159,12 +160,7 @@ class Court:
         ), verdict.by_kernel
 
     def _elaborate(self, worker: Worker, request: _Elaborate) -> _Elaborated:
-        line = worker.submit(request.encode(self._timeout), self._timeout).result()
         try:
-            reply = line if isinstance(line, NoAnswer) else _Elaborated.model_validate_json(line)
+            return ask(worker, request, _Elaborated, self._timeout)
         except ValidationError:
             return _Elaborated(import_error="it wrote into the worker's replies")
-        if failure := reply if isinstance(reply, NoAnswer) else reply.failure(self._timeout):
-            raise NoAnswerError(failure.reason)
-        assert isinstance(reply, _Elaborated)
-        return reply

@@ -4,17 +4,14 @@ from contextlib import closing, suppress
 from graphlib import TopologicalSorter
 from hashlib import sha256
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Literal
 
 from pydantic import TypeAdapter
 
-from resimind_lean.errors import NoAnswerError
+from resimind_lean.lean.asking import ask
 from resimind_lean.lean.messages import Record, Reply, Request
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.toolchain import cache_folder
-from resimind_lean.lean.worker import NoAnswer, Worker
-
-Answer = TypeVar("Answer", bound=Reply)
 
 
 class _ListModules(Request):
@@ -78,16 +75,14 @@ def inspect(
         known = stored.validate_json(cache.read_bytes())
     timeout = pool.settings.timeout
     with closing(pool.spawn()) as worker:
-        listed = _ask(
-            worker, _ListModules(folder=str(built), roots=tuple(roots)), _Modules, timeout
-        )
+        listed = ask(worker, _ListModules(folder=str(built), roots=tuple(roots)), _Modules, timeout)
         modules = {module.name: module for module in listed.modules}
         keys, outside = _keys(modules, pool, f"{pool.build().folder.name} {meanings}")
         changed = tuple(name for name in keys if name not in known or known[name].key != keys[name])
         if changed:
             needed = tuple(sorted({name for module in changed for name in outside[module]}))
             request = _Inspect(names=changed, outside=needed, meanings=meanings)
-            reply = _ask(worker, request, _Inspection, timeout * (1 + len(changed)))
+            reply = ask(worker, request, _Inspection, timeout * (1 + len(changed)))
             for name, result in zip(changed, reply.inspected, strict=True):
                 hashed = (
                     m.model_copy(update={"text": sha256(m.text.encode()).hexdigest()})
@@ -129,13 +124,3 @@ def _keys(
         keys[name] = digest.hexdigest()
         outside[name] = set().union(*(outside[i] for i in module.imports)) if module else {name}
     return {name: key for name, key in keys.items() if name in modules}, outside
-
-
-def _ask(worker: Worker, request: Request, kind: type[Answer], timeout: float) -> Answer:
-    line = worker.submit(request.encode(timeout), timeout).result()
-    if isinstance(line, NoAnswer):
-        raise NoAnswerError(line.reason)
-    reply = kind.model_validate_json(line)
-    if failure := reply.failure(timeout):
-        raise NoAnswerError(failure.reason)
-    return reply
