@@ -19,6 +19,7 @@ from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Pool, Setti
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
     from resimind_lean.agent.models import Complete
+    from resimind_lean.agent.policy import Policy
     from resimind_lean.agent.protocols import Proposer
     from resimind_lean.agent.proving import ProofResult, Prover
     from resimind_lean.agent.recollection import Recollection
@@ -28,9 +29,11 @@ if TYPE_CHECKING:
     from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.chains.rows import Row
+    from resimind_lean.domains.expanding import Expanded, Expander
     from resimind_lean.lean.commands import Environment, Options, Repl
     from resimind_lean.lean.goals import Residual
     from resimind_lean.lean.states import ProofState
+    from resimind_lean.memory.indexing import Indexed
     from resimind_lean.memory.library import Library
 
 
@@ -144,7 +147,7 @@ class Session:
     def _guarded_repl(self) -> Repl:
         return self._repl_on(self._guarded)
 
-    def _repl_for(self, *, untrusted: bool) -> Repl:
+    def guarded(self, *, untrusted: bool = False) -> Repl:
         """Confined wherever the system allows it. For what is `untrusted`, it must."""
         from resimind_lean.lean import confine
 
@@ -181,17 +184,23 @@ class Session:
         budget: Budget | None = None,
         proposers: Callable[[TacticProof], Sequence[Proposer]] | None = None,
         allow_code: bool = False,
+        policy: Policy | None = None,
     ) -> Prover:
+        """With a library and no `policy`, one is fitted from the library's log."""
         from resimind_lean.agent.budget import Budget
+        from resimind_lean.agent.policy import Policy
         from resimind_lean.agent.proving import Prover, local_proposers
         from resimind_lean.agent.reuse import Reuse
 
         budget = budget or Budget(seconds=self.pool.settings.timeout)
-        repl = self._repl_for(untrusted=bool(model))
+        repl = self.guarded(untrusted=bool(model))
         reuse = Reuse(self.library, self.pool, repl, self._run) if self.library else None
         # Code that a tactic runs could speak for its own worker, so then a judge has the last word.
         judge = self._objection if allow_code else None
-        return Prover(repl, budget, model, proposers or local_proposers, allow_code, reuse, judge)
+        policy = policy or (Policy.fit(reuse.view) if reuse else None)
+        return Prover(
+            repl, budget, model, proposers or local_proposers, allow_code, reuse, judge, policy
+        )
 
     def _objection(self, statement: str, proof: str) -> str | None:
         result = self.verify(statement, proof)
@@ -208,13 +217,40 @@ class Session:
         return self.prover(**options).statement(statement)
 
     @cached_property
+    def _expander(self) -> Expander:
+        from resimind_lean.domains.expanding import Expander
+
+        return Expander(self.memory.learner if self.library else None, self._run)
+
+    def expand(
+        self,
+        expression: str,
+        *,
+        variables: Sequence[str] = (),
+        model: Complete | None = None,
+        budget: Budget | None = None,
+        laws: bool | None = None,
+        learn: bool = True,
+    ) -> Expanded:
+        """Multiplies out a polynomial in checked steps: by learned rules, then by `model` or single `laws`."""
+        self.start()
+        from resimind_lean.agent.budget import Budget
+        from resimind_lean.domains.expansion import Expansion
+
+        task = Expansion(self.pool, expression, tuple(variables))
+        budget = budget or Budget(attempts=10_000, seconds=self.pool.settings.timeout)
+        return self._expander.expand(
+            task, budget, model, laws=not model if laws is None else laws, learn=learn
+        )
+
+    @cached_property
     def memory(self) -> Recollection:
         """Adding to, searching and verifying the library, as far as that takes Lean."""
         from resimind_lean.agent.recollection import Recollection
 
         if not self.library:
             raise InputError("this session has no library")
-        return Recollection(self.library, self.pool, self._repl_for(untrusted=False), self.prover)
+        return Recollection(self.library, self.pool, self.guarded(), self.prover)
 
     @cached_property
     def _batches(self) -> Batches:
@@ -255,6 +291,12 @@ class Session:
 
         journal = Journal(Path(resume), self._judges) if resume else None
         return batches.verify(rows, first_error=first_error, journal=journal, live=live)
+
+    def index(self, *modules: str) -> Iterator[Indexed]:
+        """Takes the named modules into the library; by default, those of the session's project."""
+        from resimind_lean.audit.indexing import index
+
+        return index(self.memory.library, self.repl, modules)
 
     def audit(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:
         """Audits the session's project, with the chains and the library that its settings name."""

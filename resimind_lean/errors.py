@@ -1,5 +1,10 @@
 """The errors that users are meant to see. Each says whose fault it is."""
 
+from typing import TYPE_CHECKING, Self
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 
 class ResiMindError(Exception):
     """Base of every error that this package raises on purpose."""
@@ -7,6 +12,16 @@ class ResiMindError(Exception):
 
 class InputError(ResiMindError):
     """The caller's input or options are wrong."""
+
+    @classmethod
+    def of(cls, error: "ValidationError", place: str) -> Self:
+        """Names the first field at fault."""
+        problem = error.errors()[0]
+        field = "".join(
+            f"[{part}]" if isinstance(part, int) else f".{part}" for part in problem["loc"]
+        )
+        cause = problem["msg"].removeprefix("Value error, ")
+        return cls(": ".join(filter(None, [place, field.removeprefix("."), cause])))
 
 
 class SetupError(ResiMindError):

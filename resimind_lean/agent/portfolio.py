@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from resimind_lean.agent.policy import kind_of
 from resimind_lean.agent.protocols import ProposerError, Task
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.certify.finding import investigate
@@ -24,6 +25,15 @@ def first_goal(proof: TacticProof, task: Task) -> Goal:
         return proof.at(task.state.facts).goals[0]
     except NoAnswerError as error:
         raise ProposerError(str(error)) from error
+
+
+def this_round(
+    proof: TacticProof, proposer: str, task: Task, rounds: Sequence[Sequence[str]]
+) -> Sequence[str]:
+    rounds = [actions for actions in rounds if actions]
+    if proof.policy:
+        rounds = proof.policy.ordered(kind_of(proof.root.goals[0]), proposer, rounds)
+    return rounds[task.round] if task.round < len(rounds) else []
 
 
 @dataclass
@@ -54,19 +64,12 @@ class Portfolio:
     model: str | None = None
 
     def propose(self, task: Task) -> Sequence[str]:
-        if task.round == 0:
-            return _CLOSERS
         goal = first_goal(self.proof, task)
         unfold = f" [{', '.join(goal.own_definitions)}]" if goal.own_definitions else ""
-        if task.round == 1:
-            return [f"simp_all{unfold}", f"grind{unfold}"]
-        if task.round == 2:
-            return (
-                [*_RESHAPERS, *self._case_splits(goal, task)]
-                if len(task.state.facts) < _DEEPEST
-                else []
-            )
-        return ["exact?"] if task.round == 3 else []
+        rounds: list[Sequence[str]] = [_CLOSERS, [f"simp_all{unfold}", f"grind{unfold}"]]
+        if len(task.state.facts) < _DEEPEST:
+            rounds += [[*_RESHAPERS, *self._case_splits(goal, task)], ["exact?"]]
+        return this_round(self.proof, self.name, task, rounds)
 
     def _case_splits(self, goal: Goal, task: Task) -> list[str]:
         named = [hypothesis for hypothesis in goal.hypotheses if "✝" not in hypothesis.name]

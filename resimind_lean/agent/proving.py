@@ -12,9 +12,11 @@ from resimind_lean.agent.budget import Budget
 from resimind_lean.agent.filling import fill
 from resimind_lean.agent.loop import Agent, Outcome
 from resimind_lean.agent.models import Complete, ModelProposer
+from resimind_lean.agent.policy import Policy
 from resimind_lean.agent.portfolio import Certificates, Portfolio
+from resimind_lean.agent.premises import Memory
 from resimind_lean.agent.protocols import Proposer
-from resimind_lean.agent.reuse import Memory, Reuse
+from resimind_lean.agent.reuse import Reuse
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.agent.text import Text
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult, Status
@@ -25,7 +27,7 @@ from resimind_lean.lean.messages import Record, Site
 from resimind_lean.lean.source import IMPORT, proof_source, statement_source
 from resimind_lean.lean.states import ProofState, lean_text
 from resimind_lean.memory.admission import claim_key
-from resimind_lean.memory.loading import split_header
+from resimind_lean.memory.loading import in_context, split_header
 from resimind_lean.memory.premises import key_of_goal, setbacks
 from resimind_lean.memory.records import Lemma
 from resimind_lean.terms.lean_source import ANY_FIELD, proposition
@@ -45,6 +47,8 @@ class ProofResult(Record):
     """Earlier refutations and dead ends of the same goal."""
     records: tuple[str, ...] = ()
     """What the library now has for it."""
+    premises: tuple[str, ...] = ()
+    """The retrieved lemmas that the proof really uses."""
     cost: Cost
     audit: Audit = Field(exclude=True, repr=False)
 
@@ -68,6 +72,9 @@ class Prover:
     reuse: Reuse | None = None
     judge: Callable[[str, str], str | None] | None = None
     """Given the statement and the proof, says why it is none."""
+    policy: Policy | None = None
+    _searches: list[tuple[TacticProof, Memory, Outcome]] = field(default_factory=list)
+    premises: list[str] = field(default_factory=list)
     _attempts: list[Attempt] = field(default_factory=list)
     _recalled: list[Lemma] = field(default_factory=list)
     _records: list[str] = field(default_factory=list)
@@ -76,9 +83,21 @@ class Prover:
     def statement(self, text: str) -> ProofResult:
         source = with_sorry(text)
         wants_tactic = re.search(r"\bRat\b", source) and not split_header(source)[0]
+        source = in_context(self.reuse.view, self.repl, source) if self.reuse else source
         return self.source(source, [IMPORT] if wants_tactic else [])
 
     def source(self, source: str, extra_imports: Sequence[str] = ()) -> ProofResult:
+        result = self._source(source, extra_imports)
+        searches, self._searches = self._searches, []
+        # After the proof's own records, so that it does not lose its name to one of its steps.
+        for proof, memory, outcome in searches if self.reuse else ():
+            assert self.reuse
+            imports = [*split_header(source)[0], *extra_imports]
+            self._records += self.reuse.harvest(proof, outcome, imports)
+            self.reuse.keep_search(proof.root.goals[0], memory, outcome)
+        return result.model_copy(update={"records": tuple(self._records)})
+
+    def _source(self, source: str, extra_imports: Sequence[str]) -> ProofResult:
         try:
             text = Text(
                 lean_text(source), tuple(extra_imports), self.reuse.view if self.reuse else None
@@ -156,12 +175,19 @@ class Prover:
     def search(
         self, state: ProofState, source: str = "", lemmas: Sequence[Lemma] = ()
     ) -> tuple[TacticProof, Outcome]:
-        proof = TacticProof(state, self.allow_code)
-        proposers = [*[Memory(proof, lemmas)] * bool(lemmas), *self.proposers(proof)]
+        proof = TacticProof(state, self.allow_code, self.policy)
+        proposers = list(self.proposers(proof))
+        memory = self.reuse and self.reuse.proposer(proof, lemmas)
+        if memory:
+            # Stored lemmas were chosen for this goal; a ranking is a guess, and waits for quick tactics.
+            proposers.insert(0 if lemmas else len(proposers), memory)
         if self.model:
             proposers.append(ModelProposer(self.model, context=source[-_CONTEXT_SHOWN:]))
         outcome = Agent(proof, proof, proposers, self.budget).run()
         self._attempts += outcome.attempts
+        if memory:
+            self._searches.append((proof, memory, outcome))
+            self.premises += (lemma.name for lemma in memory.used_in(outcome))
         return proof, outcome
 
     def chain(self, checked: ChainResult) -> ProofResult:
@@ -216,6 +242,7 @@ class Prover:
                 "audit": audit,
                 "recalled": self._recalled,
                 "records": self._records,
+                "premises": tuple(dict.fromkeys(self.premises)),
                 **fields,
             }
         )

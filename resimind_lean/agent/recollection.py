@@ -7,17 +7,19 @@ from pathlib import Path
 
 from resimind_lean.agent.proving import Prover
 from resimind_lean.chains.files import read_source
-from resimind_lean.chains.reading import Draft
+from resimind_lean.chains.reading import read_claims
 from resimind_lean.errors import InputError
-from resimind_lean.lean.commands import Repl, is_lean
+from resimind_lean.lean.commands import Repl, is_lean, with_sorry
 from resimind_lean.lean.pool import Pool
 from resimind_lean.memory import premises
 from resimind_lean.memory.admission import claim_key
+from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.library import AsOf, Library
+from resimind_lean.memory.loading import in_context
 from resimind_lean.memory.records import Lemma, Page
+from resimind_lean.memory.rules import Learner, rules
 from resimind_lean.memory.sources import Intake, Refusal
 from resimind_lean.memory.verification import Verifier
-from resimind_lean.terms.scanning import ReadError
 
 
 @dataclass(frozen=True)
@@ -37,40 +39,67 @@ class Recollection:
 
     def premises(
         self,
-        goal: str,
+        goal: str | None,
         hyps: Sequence[str] = (),
         *,
         near_misses: bool = False,
         as_of: AsOf = None,
+        before: str | None = None,
         limit: int = 20,
         offset: int = 0,
     ) -> Page[Lemma]:
-        """What is known against this very goal, then the lemmas that can be used on it."""
+        """What is known against this very goal, then the lemmas that can be used on it.
+
+        With no goal, the premises that rank highest for the statement of `before`.
+        """
         view = self.library.view(as_of)
+        horizon = Horizon.before(view, before) if before else None
+        wanted = offset + limit + 1
+        if goal is None:
+            if not (before and horizon and (features := view.get(before).features)):
+                raise InputError("give a goal, or as `before` a theorem that is stated in Lean")
+            return view.page(
+                self.library.retrieval.ranked(view, features, horizon, wanted), limit, offset, True
+            )
         if is_lean(goal):
             if hyps:
                 raise InputError("a Lean statement carries its own hypotheses")
-            described, found = premises.for_statement(view, self.repl, goal)
+            module = view.get(before).module if before else None
+            source = in_context(view, self.repl, with_sorry(goal), [module] if module else None)
+            described, found = premises.for_statement(
+                view, self.repl, source, self.library.retrieval, horizon, wanted
+            )
             key = premises.key_of_goal(described)
         else:
-            draft = Draft()
-            try:
-                draft.load({"text": goal, "hyps": list(hyps)})
-                chain = draft.read()
-            except ReadError as error:
-                raise InputError(
-                    f"{error.part or 'text'}, column {error.offset + 1}: {error}"
-                ) from None
-            if len(chain.claims) > 1 or chain.assumed:
+            claims, given = read_claims({"text": goal, "hyps": list(hyps)})
+            if len(claims) > 1:
                 raise InputError("a goal is one relation, not a chain")
-            found = premises.for_claim(view, self.pool, chain.claims[0], chain.hyps)
-            key = claim_key(chain.claims[0], chain.hyps)
+            found = premises.for_claim(view, self.pool, claims[0], given)
+            key = claim_key(claims[0], given)
         usable = sorted(
             (lemma for lemma in found if near_misses or not lemma.missing),
             key=lambda x: len(x.missing),
         )
-        ranked = [*premises.setbacks(view, key), *usable][offset:]
-        return Page(items=tuple(ranked[:limit]), more=len(ranked[limit:]))
+        last = view.seq if not horizon or horizon.seq is None else horizon.seq
+        ranked = [
+            x for x in (*premises.setbacks(view, key), *usable) if x.module or x.number <= last
+        ][offset:]
+        return Page(
+            items=tuple(ranked[:limit]),
+            more=len(ranked[limit:]),
+            capped=any(x.module for x in ranked),
+        )
+
+    @property
+    def learner(self) -> Learner:
+        return Learner(self.library, self.pool, self.repl)
+
+    def learn(self, *names: str) -> Iterator[Lemma]:
+        """New rules from the named records; by default, from every proved chain."""
+        return self.learner.learn([self.library.get(name) for name in names] or None)
+
+    def rules(self) -> list[Lemma]:
+        return rules(self.library.view())
 
     def verify(self, *, everything: bool = False) -> Iterator[Lemma]:
         return self._verifier().verify(everything=everything)

@@ -1,27 +1,34 @@
 """The library's part in a proof: lemmas to try beforehand, and what to keep afterwards."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
 
-from resimind_lean.agent.portfolio import first_goal
-from resimind_lean.agent.protocols import Task
+from resimind_lean.agent.harvest import as_theorem, haves
+from resimind_lean.agent.loop import Outcome
+from resimind_lean.agent.policy import kind_of, spent_in
+from resimind_lean.agent.premises import Memory
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.certify.finding import investigate
+from resimind_lean.errors import InputError, NoAnswerError
 from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
+from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.library import Library
-from resimind_lean.memory.loading import Support, declared_in
-from resimind_lean.memory.patterns import matches
-from resimind_lean.memory.premises import DISCHARGE, key_of_goal
+from resimind_lean.memory.loading import Support, declared_in, mentioned
+from resimind_lean.memory.premises import key_of_goal
 from resimind_lean.memory.records import Lemma
-from resimind_lean.memory.search import candidates, conclusion_of
-from resimind_lean.memory.sources import Intake
+from resimind_lean.memory.search import candidates
+from resimind_lean.memory.sources import Intake, examine
 
 _LEMMAS_FOR_A_GOAL = 8
-_DEEPEST = 6
+_RELATED_LEMMAS = 4
+_SCRIPTS_HARVESTED = 16
 
 
 @dataclass
@@ -35,14 +42,75 @@ class Reuse:
         self.view = self.library.view()
 
     def retrieve(self, goals: Sequence[Goal], source: str) -> list[Lemma]:
-        """Leaves out what would clash with a name that the source declares."""
-        own = declared_in(source)
-        found = (
+        """The stored lemmas to load. Leaves out what would clash with a name in the source."""
+        own, found = declared_in(source), list[Lemma]()
+        for goal in goals:
+            found += candidates(self.view, goal.pattern)[:_LEMMAS_FOR_A_GOAL]
+            found += self.view.records(
+                self.library.retrieval.ranked(
+                    self.view, goal.features, Horizon(frozenset()), _RELATED_LEMMAS
+                )
+            )
+        return [
             lemma
-            for goal in goals
-            for lemma in candidates(self.view, goal.pattern)[:_LEMMAS_FOR_A_GOAL]
+            for lemma in {lemma.id: lemma for lemma in found}.values()
+            if own.isdisjoint(Support(self.view, [lemma]).by_constant)
+        ]
+
+    def proposer(self, proof: TacticProof, lemmas: Sequence[Lemma]) -> Memory:
+        indexed = self.view.has_modules()
+        horizon = (
+            replace(Horizon.of_scope(self.view, proof.root.scope()), seq=0) if indexed else None
         )
-        return [lemma for lemma in found if own.isdisjoint(Support(self.view, [lemma]).by_constant)]
+        return Memory(proof, lemmas, self.view, self.library.retrieval, horizon)
+
+    def keep_search(self, goal: Goal, memory: Memory, outcome: Outcome) -> None:
+        if not self.library.frozen:
+            self.library._searched(
+                kind_of(goal),
+                offered=[lemma.id for lemma in memory.offered.values()],
+                used=[lemma.id for lemma in memory.used_in(outcome)],
+                strategies=spent_in(outcome),
+            )
+
+    def harvest(self, proof: TacticProof, outcome: Outcome, imports: Sequence[str]) -> list[str]:
+        """Stores the `have` steps that held in any attempt."""
+        kept = []
+        scripts = (
+            a
+            for a in outcome.attempts
+            if re.search(r"^\s*have\b", a.proposal.action or "", re.MULTILINE)
+        )
+        for attempt in islice(scripts, 0 if self.library.frozen else _SCRIPTS_HARVESTED):
+            with suppress(NoAnswerError):
+                for goal, script in haves(
+                    proof.visited[attempt.state.before], attempt.proposal.action or ""
+                ):
+                    kept += self._keep_step(goal, script, imports)
+        return kept
+
+    def _keep_step(self, goal: Goal, script: str, imports: Sequence[str]) -> list[str]:
+        """Without each part of the context that it can do without."""
+        view = self.library.view()
+        name = f"step_{view.seq + 1}"
+        support, best = Support(view, mentioned(view, f"{goal.text} {script}")), None
+        for dropped in (None, *reversed(goal.hypotheses)):
+            fewer = goal.model_copy(
+                update={"hypotheses": tuple(h for h in goal.hypotheses if h is not dropped)}
+            )
+            with suppress(InputError):
+                best, goal = (
+                    examine(self.repl, support, as_theorem(fewer, script, name), imports),
+                    fewer,
+                )
+            if not best:
+                return []
+        origin = {"run": self.run, "harvested": 1}
+        return (
+            [x.id for x in self.library._admit([best.model_copy(update={"origin": origin})])]
+            if best
+            else []
+        )
 
     def keep_proof(self, source: str) -> list[str]:
         if self.library.frozen:
@@ -68,31 +136,3 @@ class Reuse:
             if isinstance(outcome, Theorem) and finding.verdict == "refuted":
                 setback = certified(outcome, self.pool, origin)
         return [] if self.library.frozen else [self.library._admit([setback])[0].id]
-
-
-@dataclass
-class Memory:
-    """Proposes the loaded lemmas that fit a goal. Lean checks every application."""
-
-    proof: TacticProof
-    lemmas: Sequence[Lemma]
-    name: str = "memory"
-    model: str | None = None
-
-    def propose(self, task: Task) -> Sequence[str]:
-        if task.round > 1 or len(task.state.facts) > _DEEPEST:
-            return []
-        pattern = first_goal(self.proof, task).pattern
-        usable = (
-            lemma for lemma in self.lemmas if lemma.kind == "theorem" and lemma.status == "proved"
-        )
-        fitting = (
-            lemma
-            for lemma in usable
-            if next(matches(conclusion_of(lemma), pattern), None) is not None
-        )
-        names = [lemma.applied_as for lemma in fitting]
-        if task.round:
-            return [f"grind [{', '.join(names)}]"] if names else []
-        uses = ("apply {} <;> " + DISCHARGE, "rw [{}]", "rw [← {}]")
-        return [use.format(name) for name in names for use in uses]

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from resimind_lean.agent.policy import Policy
 from resimind_lean.agent.protocols import (
     Candidate,
     Decision,
@@ -17,6 +18,7 @@ from resimind_lean.lean.states import ProofState, Step
 
 _DECISIONS: dict[str, Decision] = {"proved": "accept", "open": "accept", "failed": "reject"}
 _SHARE_OF_TIME = 0.25  # No one tactic may use up what is left.
+_GUESSES = re.compile(r"grind \+lax \[(.*)\]")
 _SUGGESTION = re.compile(r"Try this:\s*(?:\[apply\]\s*)?(.+)", re.DOTALL)
 
 
@@ -24,6 +26,9 @@ _SUGGESTION = re.compile(r"Try this:\s*(?:\[apply\]\s*)?(.+)", re.DOTALL)
 class TacticProof:
     root: ProofState
     allow_code: bool = False
+    policy: Policy | None = None
+    visited: dict[str, ProofState] = field(default_factory=dict)
+    """By the digests that the audit has."""
 
     def at(self, facts: Sequence[Fact]) -> ProofState:
         state: ProofState = facts[-1].value.state if facts else self.root
@@ -43,6 +48,7 @@ class TacticProof:
         self, state: State, candidates: Sequence[Candidate], seconds: float
     ) -> list[Verdict]:
         timeout = max(seconds * _SHARE_OF_TIME, min(seconds, 1))
+        self.visited[state.digest] = self.at(state.facts)
         actions = [candidate.action for candidate in candidates]
         steps = self.at(state.facts).try_each(actions, timeout=timeout, allow_code=self.allow_code)
         return [
@@ -51,7 +57,7 @@ class TacticProof:
         ]
 
     def _spelled_out(self, step: Step, timeout: float) -> Step:
-        """Puts what `exact?` and its like found in their place, so that the proof need not search."""
+        """Puts what `exact?` and its like found in their place, and drops the premises not used."""
         if step.state and re.fullmatch(r"\w+\?", step.tactic):
             for found in filter(
                 None, (_SUGGESTION.match(message.text) for message in step.messages)
@@ -62,6 +68,10 @@ class TacticProof:
                     step.state.shape,
                 ):
                     return explicit
+        if step.theorem and (listed := _GUESSES.fullmatch(step.tactic)):
+            used = ", ".join(name for name in listed[1].split(", ") if name in step.reply.cites)
+            shorter = step.before.run(f"grind [{used}]" if used else "grind", timeout=timeout)
+            return shorter if shorter.theorem else step
         return step
 
     def _verdict(self, state: State, candidate: Candidate, step: Step) -> Verdict:

@@ -10,7 +10,6 @@ from pathlib import Path
 from resimind_lean.audit import ratchets
 from resimind_lean.audit.findings import Finding, Kind, ProjectAudit
 from resimind_lean.audit.modules import Inspected, Rest, inspect
-from resimind_lean.errors import InputError
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.project import SETTINGS, Layout, ProjectSettings
 
@@ -25,16 +24,10 @@ class Auditor:
     settings: ProjectSettings
 
     def run(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:
-        toolchain = self.pool.build().toolchain
-        layout = Layout(self.project, toolchain)
-        targets = self.settings.targets or layout.defaults
-        if unknown := [name for name in targets if name not in layout.targets] or ["any target"] * (
-            not targets
-        ):
-            raise InputError(f"{self.project} has no library or executable {unknown[0]}")
+        layout = Layout(self.project, self.pool.build().toolchain)
+        targets = layout.chosen(self.settings)
         roots = [root for target in targets for root in layout.roots(target)]
-        # Modules, not targets: linking an executable would show nothing more.
-        built = toolchain.run_lake(self.project, "build", *(f"+{root}" for root in roots))
+        built = layout.build(roots)
         log = built.stdout + built.stderr
         if built.returncode:
             return ProjectAudit(findings=tuple(self._build_errors(log)))

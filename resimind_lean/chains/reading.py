@@ -1,6 +1,6 @@
 """A row's fields to claims, in each way that its text can ordinarily be read."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any, cast
@@ -8,6 +8,7 @@ from typing import Any, cast
 from resimind_lean.chains.rows import REPEATED
 from resimind_lean.chains.steps import Chain
 from resimind_lean.chains.typed import COMMENT, GIVEN
+from resimind_lean.errors import InputError
 from resimind_lean.terms.latex import is_latex, scan_latex
 from resimind_lean.terms.lines import ARROWS, BREAK, RELATIONS
 from resimind_lean.terms.parsing import Formula
@@ -146,6 +147,19 @@ class Draft:
         else:
             members.relations.extend([self._relation] * bool(members.members))
             members.members.extend(formulas[0].members)
+
+
+def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Claim]]:
+    """The links and the hypotheses of one chain without solving steps."""
+    draft = Draft()
+    try:
+        draft.load(fields)
+        chain = draft.read()
+    except ReadError as error:
+        raise InputError(f"{error.part or 'text'}, column {error.offset + 1}: {error}") from None
+    if chain.assumed:
+        raise InputError("this takes a relation, not solving steps")
+    return chain.claims, chain.hyps
 
 
 def _relation(value: object) -> Relation:

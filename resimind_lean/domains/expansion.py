@@ -1,6 +1,6 @@
 """Multiplying out an expression step by step. Each action is the next line of the working."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from resimind_lean.agent.protocols import (
@@ -14,10 +14,13 @@ from resimind_lean.agent.protocols import (
 )
 from resimind_lean.certify.algebra import Ring
 from resimind_lean.chains.checking import check_rows
-from resimind_lean.chains.reading import Draft
+from resimind_lean.chains.reading import read_claims
+from resimind_lean.chains.results import ChainResult
 from resimind_lean.chains.rows import Row
+from resimind_lean.errors import InputError
 from resimind_lean.lean.goals import Residual
 from resimind_lean.lean.pool import Pool
+from resimind_lean.memory.generalising import is_polynomial
 from resimind_lean.terms.term import Term, operands, summands
 
 INSTRUCTION = "Multiply the expression out and collect like terms. Reply with the next line only."
@@ -28,18 +31,34 @@ _DECISIONS: dict[str, Decision] = {"proved": "accept", "unknown": "defer"}
 class Expansion:
     pool: Pool
     expression: str
+    variables: tuple[str, ...] = ()
 
     def _current(self, facts: Sequence[Fact]) -> str:
         return facts[-1].action if facts else self.expression
 
+    def _row(self, line: str, following: str) -> Row:
+        return Row({"steps": [line, following], "variables": self.variables})
+
+    def term(self, facts: Sequence[Fact]) -> Term:
+        return read_claims(self._row(self.expression, self._current(facts)).fields)[0][0].rhs
+
+    def check(self, line: str, following: Sequence[str]) -> Iterator[ChainResult]:
+        return check_rows(self.pool, (self._row(line, each) for each in following))
+
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
-        draft = Draft()
-        draft.load({"steps": [self.expression, self._current(facts)]})
-        term = draft.read().claims[0].rhs
+        term = self.term(facts)
+        if not is_polynomial(term):
+            raise InputError(
+                "only a polynomial can be expanded: no functions, and only numbers as divisors"
+            )
         ring = Ring([term])
         parts = [part for _, part in summands(term)]
         brackets = sum("+" in part or "-" in part for part in parts)
-        uncollected = len(parts) > max(1, len(ring.ratio(term).above))
+        try:
+            shortest = ring.term(ring.ratio(term).above)
+        except ZeroDivisionError:
+            raise InputError("it divides by zero") from None
+        uncollected = len(parts) > len(summands(shortest)) or len(term) > len(shortest) + len(parts)
         goal = Obligation("expand", f"expand {self._current(facts)}")
         return Remainder(
             (goal,) if brackets or uncollected else (),
@@ -50,9 +69,9 @@ class Expansion:
     def verify(
         self, state: State, candidates: Sequence[Candidate], seconds: float
     ) -> list[Verdict]:
-        rows = (Row({"steps": [self._current(state.facts), c.action]}) for c in candidates)
+        results = self.check(self._current(state.facts), [c.action for c in candidates])
         verdicts = []
-        for candidate, result in zip(candidates, check_rows(self.pool, rows), strict=True):
+        for candidate, result in zip(candidates, results, strict=True):
             reason = result.error or "it holds only if its divisors are not zero"
             residual = result.residual or Residual(
                 goals=(candidate.obligation.goal,), reason=reason

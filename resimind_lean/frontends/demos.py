@@ -14,8 +14,10 @@ from resimind_lean.agent.portfolio import Scripted
 from resimind_lean.agent.protocols import Task
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.api import Session
+from resimind_lean.domains.expanding import Expanded
 from resimind_lean.domains.expansion import Expansion
 from resimind_lean.errors import NoAnswerError
+from resimind_lean.memory.library import Library
 
 
 def narrate(outcome: Outcome) -> Iterator[str]:
@@ -101,6 +103,33 @@ def memory(session: Session) -> Iterator[str]:
                 raise NoAnswerError(done.stderr or "that step did not succeed")
 
 
+def lifelong(session: Session) -> Iterator[str]:
+    """Learn a rule from two problems, freeze and reload the library, and need no model after that."""
+    working = {
+        "(2x + 3)^2": ["(2x + 3)(2x + 3)", "4x^2 + 6x + 6x + 9", "4x^2 + 12x + 9"],
+        "(5y + 1)^2": ["25y^2 + 5y + 5y + 1", "25y^2 + 10y + 1"],
+    }
+    lines = [line for steps in working.values() for line in steps]
+    with TemporaryDirectory() as folder:
+        with Session(library=folder) as lean:
+            for problem in working:
+                solved = lean.expand(problem, model=lambda _: lines.pop(0), learn=False)
+                yield _worked(solved, "a scripted model")
+                checked = lean.check(problem, solved.steps[-1])
+            for rule in lean.memory.learn(*checked.records):
+                yield f"the kernel admits {rule.name}, from {rule.origin['learned_from']}:\n    {rule.statement}"
+        with Session(library=Library(folder, frozen=True)) as lean:
+            yield "the library is frozen and opened anew"
+            solved = lean.expand("(7z + 11)^2", model=lambda _: lines.pop(0))
+            yield _worked(solved, ", ".join(solved.rules))
+
+
+def _worked(solved: Expanded, by: str) -> str:
+    if not solved:
+        raise NoAnswerError(solved.reason)
+    return f"{' = '.join([solved.expression, *solved.steps])}\n    by {by}; {solved.cost.model_calls} model calls"
+
+
 DEMOS: dict[str, Callable[[Session], Iterator[str]]] = {
-    demo.__name__: demo for demo in (feedback, recovery, progress, memory)
+    demo.__name__: demo for demo in (feedback, recovery, progress, memory, lifelong)
 }

@@ -1,6 +1,7 @@
 """Running Lean commands, and the environments that they leave."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict, Unpack
 
@@ -14,6 +15,7 @@ from resimind_lean.lean.worker import NoAnswer, Worker
 
 _SORRY = re.compile(r"\b(?:sorry|admit)\b")
 _DECLARATION = re.compile(r"^\s*(?:\w+\s+)?(?:theorem|lemma|example)\b", re.MULTILINE)
+_HEADER_START = re.compile(r"(?:\s|--.*|/-[\s\S]*?-/)*+(?:module\b(?:\s+prelude\b)?|prelude\b)")
 
 
 class Options(TypedDict, total=False):
@@ -21,6 +23,10 @@ class Options(TypedDict, total=False):
     """Keep the information that some linters need. A source with `sorry` always does."""
     root_goals: bool
     steps: bool
+    theorems: bool
+    """Give a state at the start of each theorem's proof."""
+    trace: bool
+    """With `theorems`, also the tactics that each proof runs."""
     audit: bool
     reuse: bool
     """Do not run again the opening commands that the last such source had too."""
@@ -38,11 +44,13 @@ class Repl:
         timeout: float | None = None,
         *,
         sites: bool = True,
+        worker: Worker | None = None,
         **options: Unpack[Options],
     ) -> "Environment":
-        heap = parent.heap if parent else self._heap()
+        heap = parent.heap if parent else Heap(worker) if worker else self._heap()
         timeout = timeout or self.pool.settings.timeout
-        wants_trees = options.get("root_goals") or options.get("steps") or _SORRY.search(source)
+        asked = any(map(options.get, ("root_goals", "steps", "theorems")))
+        wants_trees = asked or _SORRY.search(source)
         options["trees"] = bool(options.get("trees") or (sites and wants_trees))
         source = lean_text(source).removeprefix("\ufeff")
         request = Commands(
@@ -94,6 +102,11 @@ class Environment:
     def sorries(self) -> list[Hole]:
         return [hole for hole in self.holes if hole.site.kind in ("tactic", "term")]
 
+    @property
+    def theorems(self) -> dict[str, Hole]:
+        """Filled in by the option of that name. Each state has only what came before it."""
+        return {hole.site.name: hole for hole in self.holes if hole.site.name}
+
     def run(
         self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
     ) -> "Environment":
@@ -117,6 +130,12 @@ class Environment:
 
 def is_lean(text: str) -> bool:
     return bool(_DECLARATION.search(text) or re.search("[∀∃∧∨¬]|^import ", text))
+
+
+def with_imports(source: str, modules: Sequence[str]) -> str:
+    start = _HEADER_START.match(source)
+    at, added = start.end() if start else 0, "".join(f"import {name}\n" for name in modules)
+    return source[:at] + "\n" * bool(at and added) + added + source[at:]
 
 
 def with_sorry(statement: str) -> str:

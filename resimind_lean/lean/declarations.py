@@ -1,6 +1,6 @@
 """What the worker reports about elaborated commands."""
 
-from resimind_lean.lean.goals import Goal
+from resimind_lean.lean.goals import Features, Goal
 from resimind_lean.lean.messages import Message, Position, Record, Reply, Site
 
 
@@ -11,6 +11,7 @@ class Declared(Record):
     is_proof: bool
     statement: str
     goal: Goal
+    features: Features
     idle: tuple[str, ...]
     """The hypotheses that the proof never mentions."""
     axioms: tuple[str, ...]
@@ -25,6 +26,8 @@ class Command(Record):
     constants: tuple[str, ...]
     uses: tuple[str, ...]
     """The constants in its terms that are neither its own nor imported."""
+    cites: tuple[str, ...]
+    """The imported ones."""
     forbidden: tuple[str, ...]
 
     def covers(self, position: Position) -> bool:

@@ -22,6 +22,18 @@ class Algebra(Record):
     """Whether that is all there is to the goal, so that a counterexample refutes it."""
 
 
+class Features(Record):
+    """Hashes, from `Features.lean`. For a definition, `left` is itself and `right` is its body."""
+
+    left: tuple[int, ...] = ()
+    right: tuple[int, ...] = ()
+    given: tuple[int, ...] = ()
+    words: tuple[int, ...] = ()
+    """The words in the names of its constants."""
+    name: tuple[int, ...] = ()
+    """The words in its own name."""
+
+
 class Goal(Record):
     case: str | None
     hypotheses: tuple[Hypothesis, ...]
@@ -33,12 +45,21 @@ class Goal(Record):
     text: str
     algebra: Algebra | None = Field(exclude=True, repr=False)
     pattern: Term = Field(exclude=True, repr=False)
+    features: Features = Field(exclude=True, repr=False)
     canonical: str = Field(exclude=True, repr=False)
     """Equal for goals that differ only in their variables' names."""
 
 
 class Described(Reply):
     goals: tuple[Goal, ...] = ()
+
+
+class Scope(Reply):
+    """What a goal can use."""
+
+    modules: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
+    """The names that its own source has declared so far."""
 
 
 class Residual(Record):

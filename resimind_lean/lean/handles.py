@@ -10,6 +10,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import NamedTuple, TypeVar
 
+from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.messages import Reply, Request
 from resimind_lean.lean.worker import NoAnswer, Worker
 
@@ -98,6 +99,13 @@ class Handle:
     def __init__(self, heap: Heap, key: str, recipe: Recipe) -> None:
         self.heap, self.key, self.recipe = heap, key, recipe
         heap.live.add(key)
+
+    def ask(self, request: Request, kind: type[Answer], timeout: float) -> Answer:
+        """For a request about this handle that keeps nothing."""
+        reply = self.heap.ask(request, kind, self, timeout)
+        if isinstance(reply, NoAnswer):
+            raise NoAnswerError(reply.reason)
+        return reply
 
     def release(self) -> None:
         """Frees it in Lean. Using the handle afterwards brings it back."""

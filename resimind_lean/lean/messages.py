@@ -45,6 +45,8 @@ class Commands(Request):
     trees: bool = False
     root_goals: bool = False
     steps: bool = False
+    theorems: bool = False
+    trace: bool = False
     audit: bool = False
     reuse: bool = False
 
@@ -60,7 +62,7 @@ class Tactics(Request):
 
 
 class Describe(Request):
-    op: Literal["goals"] = "goals"
+    op: Literal["goals", "scope", "closure"]
     parent: str
 
 
@@ -108,16 +110,34 @@ class Message(Record):
         return f"{self.start.line}:{self.start.column}: {self.severity}: {self.text}"
 
 
+class Mention(Record):
+    name: str
+    start: Position
+    end: Position
+
+
+class Traced(Record):
+    """A tactic as written, with the goals around it."""
+
+    start: Position
+    end: Position
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    premises: tuple[Mention, ...]
+
+
 class Site(Record):
     """A place with a proof state: a sorry, the start of a proof, or a step of one."""
 
-    kind: Literal["tactic", "term", "root", "step"]
+    kind: Literal["tactic", "term", "root", "step", "theorem"]
     start: Position
     end: Position
     goals: tuple[str, ...]
     shape: int
     tactic: str | None = None
     constants: tuple[str, ...] = ()
+    name: str | None = None
+    steps: tuple[Traced, ...] = ()
 
 
 class Stepped(Reply):
@@ -130,6 +150,8 @@ class Stepped(Reply):
     shape: int = 0
     sites: tuple[Site, ...] = ()
     nanos: int = 0
+    cites: tuple[str, ...] = ()
+    """The constants in a finished proof."""
 
 
 class Steps(Reply):

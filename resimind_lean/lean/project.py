@@ -1,9 +1,10 @@
 """A Lake project's layout, and its `resimind.toml`."""
 
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
 from pathlib import Path
+from subprocess import CompletedProcess
 from typing import Any
 
 from pydantic import ConfigDict, ValidationError
@@ -35,15 +36,14 @@ class ProjectSettings(Record):
                 tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
             )
         except ValidationError as error:
-            problem = error.errors()[0]
-            raise InputError(f"{path}: {problem['loc'][0]}: {problem['msg']}") from None
+            raise InputError.of(error, str(path)) from None
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
 
 
 class Layout:
     def __init__(self, project: Path, toolchain: Toolchain) -> None:
-        self._project = project
+        self._project, self._toolchain = project, toolchain
         self._config = _configuration(project, toolchain)
         self.targets = {
             target["name"].strip("«»"): target
@@ -57,6 +57,16 @@ class Layout:
             / self._config.get("buildDir", ".lake/build")
             / self._config.get("leanLibDir", "lib/lean")
         )
+
+    def chosen(self, settings: ProjectSettings) -> Sequence[str]:
+        targets = settings.targets or self.defaults or ["any target"]
+        if unknown := [name for name in targets if name not in self.targets]:
+            raise InputError(f"{self._project} has no library or executable {unknown[0]}")
+        return targets
+
+    def build(self, modules: Sequence[str]) -> CompletedProcess[str]:
+        # Modules, not targets: linking an executable would show nothing more.
+        return self._toolchain.run_lake(self._project, "build", *(f"+{name}" for name in modules))
 
     def _sources(self, target: dict[str, Any]) -> Path:
         return Path(

@@ -6,8 +6,7 @@ from functools import cached_property
 from math import ceil
 from typing import Literal
 
-from resimind_lean.errors import NoAnswerError
-from resimind_lean.lean.goals import Described, Goal, Residual
+from resimind_lean.lean.goals import Described, Goal, Residual, Scope
 from resimind_lean.lean.handles import Handle, Recipe, new_key
 from resimind_lean.lean.messages import Describe, Message, Site, Stepped, Steps, Tactics
 from resimind_lean.lean.pool import Settings
@@ -55,11 +54,12 @@ class ProofState:
     @cached_property
     def goals(self) -> tuple[Goal, ...]:
         """Fetched when first wanted, since a search needs only the text of most states."""
-        request, timeout = Describe(parent=self.handle.key), self._context.settings.timeout
-        reply = self.handle.heap.ask(request, Described, self.handle, timeout)
-        if isinstance(reply, NoAnswer):
-            raise NoAnswerError(reply.reason)
-        return reply.goals
+        request = Describe(op="goals", parent=self.handle.key)
+        return self.handle.ask(request, Described, self._context.settings.timeout).goals
+
+    def scope(self) -> Scope:
+        request = Describe(op="scope", parent=self.handle.key)
+        return self.handle.ask(request, Scope, self._context.settings.timeout)
 
     def residual(self, reason: str = "goals remain", messages: Sequence[Message] = ()) -> Residual:
         plain = Residual(goals=self.texts, reason=reason, messages=tuple(messages))

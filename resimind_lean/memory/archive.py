@@ -4,8 +4,11 @@ It keeps each record's whole history, so that any question can be asked as of an
 of a record is never kept here, only its place in the log.
 """
 
+import json
 import re
 import sqlite3
+from array import array
+from itertools import chain
 from typing import Any
 
 from pydantic import ValidationError
@@ -30,6 +33,13 @@ CREATE TABLE edges (child INTEGER, parent INTEGER, used, since INTEGER, until IN
 CREATE INDEX edges_up ON edges (child);
 CREATE INDEX edges_down ON edges (parent);
 CREATE TABLE paths (path TEXT, lemma INTEGER, PRIMARY KEY (path, lemma)) WITHOUT ROWID;
+CREATE TABLE placed (lemma INTEGER PRIMARY KEY, module TEXT, name TEXT);
+CREATE INDEX placed_by_module ON placed (module);
+CREATE TABLE modules (name TEXT, since INTEGER, record, PRIMARY KEY (name, since)) WITHOUT ROWID;
+CREATE TABLE features (offset INTEGER PRIMARY KEY, line, sizes, numbers);
+CREATE TABLE ranked_changes (seq INTEGER PRIMARY KEY);
+CREATE TABLE trials (lemma INTEGER, seq INTEGER, used, PRIMARY KEY (lemma, seq)) WITHOUT ROWID;
+CREATE TABLE attempts (seq INTEGER, goal, strategy, tries, successes, seconds);
 CREATE TABLE damage (seq, what);
 CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61');
 """
@@ -37,6 +47,10 @@ _DEPENDENTS = f"""
 WITH RECURSIVE reached(lemma) AS (
   VALUES (?) UNION SELECT child FROM edges JOIN reached ON parent = lemma WHERE used AND until = {FOREVER})
 SELECT lemma FROM reached JOIN versions USING (lemma) WHERE until = {FOREVER} AND status = 'proved'
+"""
+_NOT_PROVED = f"""
+SELECT value, status FROM json_each(?) LEFT JOIN versions ON lemma = value AND until = {FOREVER}
+WHERE status IS NOT 'proved'
 """
 
 
@@ -85,6 +99,17 @@ class Archive:
                 self._withdraw(number, "suspect", event["text"])
             case "superseded":
                 self._change(number, superseded_by=event["by"])
+            case "module":
+                module = (event["text"], seq, json.dumps(event["record"]))
+                self.db.execute("INSERT INTO modules VALUES (?, ?, ?)", module)
+            case "searched":
+                trials = [(number_of(i), seq, i in event["used"]) for i in event["offered"]]
+                self.db.executemany("INSERT OR IGNORE INTO trials VALUES (?, ?, ?)", trials)
+                attempts = [
+                    (seq, event["text"], name, *spent)
+                    for name, spent in event["strategies"].items()
+                ]
+                self.db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", attempts)
         self.db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (seq, words))
 
     def notice_losses(self, expected: int, later: Head, revokes: bool = False) -> None:
@@ -138,22 +163,32 @@ class Archive:
             db.execute(
                 "UPDATE edges SET until = ? WHERE child = ? AND until > ?", (seq, number, seq)
             )
-        for parent in (*lemma.parents, *lemma.needs):
-            edge = (number, number_of(parent), parent in lemma.parents, seq, FOREVER)
-            db.execute("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", edge)
-            current = self._current(number_of(parent))
-            if not current:
-                status, reason = (
-                    "quarantined",
-                    f"it rests on {parent}, which is missing from the log",
-                )
-            elif current["status"] != "proved" and parent in lemma.parents and status == "proved":
-                status, reason = "suspect", f"it rests on {parent}, which is {current['status']}"
+        used = dict.fromkeys(map(number_of, lemma.needs), False)
+        used |= dict.fromkeys(map(number_of, lemma.parents), True)
+        edges = [(number, parent, direct, seq, FOREVER) for parent, direct in used.items()]
+        db.executemany("INSERT INTO edges VALUES (?, ?, ?, ?, ?)", edges)
+        for parent, found in db.execute(_NOT_PROVED, [json.dumps([*used])]) if used else ():
+            if not found:
+                status = "quarantined"
+                reason = f"it rests on {id_of(parent)}, which is missing from the log"
+            elif used[parent] and status == "proved":
+                status, reason = "suspect", f"it rests on {id_of(parent)}, which is {found}"
+        if lemma.module:
+            db.execute(
+                "INSERT OR IGNORE INTO placed VALUES (?, ?, ?)", (number, lemma.module, lemma.name)
+            )
+        if lemma.features:
+            parts = [*(part for _, part in lemma.features), [*map(number_of, lemma.parents)]]
+            packed = (array("q", map(len, parts)).tobytes(), array("q", chain(*parts)).tobytes())
+            db.execute(
+                "INSERT INTO features VALUES (?, ?, ?, ?)",
+                (offset, lemma.span[0] if lemma.span else 0, *packed),
+            )
         self._version(
             number, {"status": status, "offset": offset, "reason": reason, "superseded_by": None}
         )
         conclusion = as_term(lemma.claims[0]) if lemma.claims else lemma.pattern
-        if conclusion and lemma.status == "proved" and lemma.kind == "theorem":
+        if conclusion and lemma.status == "proved" and lemma.kind == "theorem" and not lemma.module:
             try:
                 paths = [(path_of(trigger), number) for trigger in triggers(conclusion)]
             except (IndexError, ValueError):  # Only an edited record has such a term.
@@ -186,3 +221,7 @@ class Archive:
             )
         row = (number, seq, FOREVER, *fields.values())
         self.db.execute("INSERT OR REPLACE INTO versions VALUES (?, ?, ?, ?, ?, ?, ?)", row)
+        self.db.execute(
+            "INSERT OR IGNORE INTO ranked_changes SELECT ? FROM features WHERE offset = ?",
+            (seq, fields["offset"]),
+        )

@@ -18,7 +18,7 @@ def export(
         raise InputError(f"{module!r} cannot be the name of a Lean module")
     if (folder / f"{module}.lean").exists() and not replace:
         raise InputError(f"{folder} holds an earlier export; --yes replaces it")
-    lemmas = support(view, view.numbers(["proved"]))
+    lemmas = support(view, view.numbers(["proved"], indexed=False))
     if bad := [lemma.name for lemma in lemmas if lemma.status == "quarantined"]:
         raise InputError(f"{bad[0]} is quarantined; run `resimind-lean memory verify` first")
     project = LakeProject(folder, module, sequential=True)

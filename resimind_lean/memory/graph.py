@@ -20,7 +20,8 @@ def _reached(
     import networkx
 
     near, far = ("child", "parent") if upward else ("parent", "child")
-    usable = f"{CURRENT} AND (used OR :needs)"
+    # What is to be loaded leaves out indexed records, since an import brings those.
+    usable = f"{CURRENT} AND iif(:needs, parent NOT IN (SELECT lemma FROM placed), used)"
     numbers = list(start)
     edges = view.select(
         f"WITH RECURSIVE reached(lemma) AS (SELECT value FROM json_each(:start) UNION "

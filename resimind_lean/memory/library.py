@@ -1,15 +1,17 @@
 """A theorem library: its queries, and the events that change it."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
 from resimind_lean.errors import InputError
 from resimind_lean.memory import graph, search
+from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.recall import Event
 from resimind_lean.memory.records import Lemma, Page, id_of
+from resimind_lean.memory.retrieval import Retrieval
 from resimind_lean.memory.store import Store
 from resimind_lean.memory.view import View
 
@@ -33,6 +35,7 @@ class Library:
     ) -> None:
         self.folder, self.frozen, self.namespace = Path(folder).absolute(), frozen, namespace
         self._store = Store(self.folder, frozen=frozen)
+        self.retrieval = Retrieval()
         if create and not frozen:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
@@ -74,10 +77,13 @@ class Library:
         statuses: Sequence[str] = ("proved",),
         *,
         as_of: AsOf = None,
+        before: str | None = None,
         limit: int = 20,
         offset: int = 0,
     ) -> Page[Lemma]:
-        return search.lemmas_by_words(self.view(as_of), words, statuses, limit, offset)
+        view = self.view(as_of)
+        horizon = Horizon.before(view, before) if before else None
+        return search.lemmas_by_words(view, words, statuses, limit, offset, horizon)
 
     def log(
         self,
@@ -128,7 +134,7 @@ class Library:
                 same = [old for old in earlier if _stands_for(old, lemma, after_revocation)]
                 if not same:
                     same = [self._numbered(view, lemma, view.seq + len(events) + 1)]
-                    events.append((_holding("admitted", same[0]), same[0]))
+                    events.append((holding("admitted", same[0]), same[0]))
                     events += [
                         ({"kind": "superseded", "id": old.id, "by": same[0].id}, None)
                         for old in earlier
@@ -142,7 +148,9 @@ class Library:
 
     def _numbered(self, view: View, lemma: Lemma, number: int) -> Lemma:
         """Another writer may have taken a name since the lemma was checked."""
-        for name, holder in view.named(lemma.constants).items() if lemma.constants else ():
+        for name, holder in (
+            view.named(lemma.constants, indexed=False).items() if lemma.constants else ()
+        ):
             if holder.status != "revoked":
                 raise InputError(
                     f"the name {name} is taken by {holder.id}; rename it, or revoke that"
@@ -164,19 +172,39 @@ class Library:
                     "origin": old.origin,
                 }
                 restored = new.model_copy(update=kept)
-                self._store.append([(_holding("restored", restored), restored)])
+                self._store.append([(holding("restored", restored), restored)])
             return self.get(old.id)
 
+    def _searched(
+        self,
+        kind: str,
+        *,
+        offered: Sequence[str],
+        used: Sequence[str],
+        strategies: Mapping[str, object],
+    ) -> None:
+        event = {
+            "kind": "searched",
+            "text": kind,
+            "offered": offered,
+            "used": used,
+            "strategies": strategies,
+        }
+        self._store.append([(event, None)])
+
     def _doubt(self, lemma: Lemma, reason: str) -> None:
-        self._store.append([({"kind": "doubted", "id": lemma.id, "text": reason}, None)])
+        self._store.append([(doubt(lemma, reason), None)])
 
 
-def _holding(kind: str, lemma: Lemma) -> Event:
-    return {
-        "kind": kind,
-        "id": lemma.id,
-        "record": lemma.model_dump(exclude=_DERIVED, exclude_defaults=True),
-    }
+def doubt(lemma: Lemma, reason: str) -> Event:
+    return {"kind": "doubted", "id": lemma.id, "text": reason}
+
+
+def holding(kind: str, lemma: Lemma) -> Event:
+    record = lemma.model_dump(exclude=_DERIVED, exclude_defaults=True)
+    if lemma.features:
+        record["features"] = lemma.features.model_dump(exclude_defaults=True)
+    return {"kind": kind, "id": lemma.id, "record": record}
 
 
 def _stands_for(old: Lemma, new: Lemma, after_revocation: bool) -> bool:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from resimind_lean.errors import StorageError
-from resimind_lean.lean.commands import Environment, Repl
+from resimind_lean.lean.commands import Environment, Repl, with_imports
 from resimind_lean.lean.source import IMPORT, proof_source, statement_source
 from resimind_lean.memory.graph import support
 from resimind_lean.memory.records import Lemma
@@ -21,6 +22,8 @@ _OPENED = re.compile(r"\b(?:open|namespace)[ \t]+(.+)")
 def source_of(lemma: Lemma) -> str:
     if lemma.source is not None:
         return lemma.source
+    if lemma.module:
+        return f"import {lemma.module}\n#check {lemma.name}"
     request = lemma.request()
     options = "set_option maxRecDepth 1000000 in\nset_option maxHeartbeats 0 in\n" * (
         len(lemma.statement) > 500
@@ -58,16 +61,36 @@ def mentioned(view: View, source: str) -> list[Lemma]:
     """The proved records that the source names and does not itself declare."""
     own = declared_in(source)
     found = view.named(
-        [n for n in spellings(source) if n not in own and n.rpartition(".")[2] not in own]
+        [n for n in spellings(source) if n not in own and n.rpartition(".")[2] not in own],
+        indexed=False,
     )
     return [lemma for lemma in found.values() if lemma.status == "proved"]
 
 
+def in_context(view: View, repl: Repl, source: str, modules: Iterable[str] | None = None) -> str:
+    """Source with no header gets one: by default, the indexed modules that can be imported here."""
+    if split_header(source)[0]:
+        return source
+    if modules is None:
+        modules = (name for name, module in view.modules().items() if module.root and module.key)
+    wanted = [name for name in modules if name.partition(".")[0] != "Init"]
+    folders = repl.pool.launch().search_path if wanted else ()
+    return with_imports(
+        source,
+        [
+            n
+            for n in wanted
+            if any(Path(f, n.replace(".", "/") + ".olean").is_file() for f in folders)
+        ],
+    )
+
+
 class Support:
-    """Some lemmas and what they rest on, and nothing else of the library."""
+    """Some lemmas and what they rest on, and nothing else. Indexed ones come with their imports."""
 
     def __init__(self, view: View | None, lemmas: Iterable[Lemma]) -> None:
-        self.chosen = list({lemma.id: lemma for lemma in lemmas}.values())
+        self.view = view
+        self.chosen = list({lemma.id: lemma for lemma in lemmas if not lemma.module}.values())
         self.lemmas = support(view, (lemma.number for lemma in self.chosen)) if view else []
         self.by_constant = {
             name: lemma for lemma in self.lemmas for name in (lemma.name, *lemma.constants)

@@ -1,17 +1,20 @@
 """The filter by hypothesis: a lemma is offered only if Lean finds its hypotheses to follow."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
 from resimind_lean.certify.finding import investigate
-from resimind_lean.lean.commands import Repl, with_sorry
+from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.goals import Goal
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.states import ProofState
 from resimind_lean.lean.theorem import Submission, Theorem
+from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.loading import Support, mentioned
 from resimind_lean.memory.patterns import as_term, instantiate, matches
 from resimind_lean.memory.records import Lemma, digest, key_of
+from resimind_lean.memory.retrieval import Retrieval
 from resimind_lean.memory.search import candidates
 from resimind_lean.memory.view import View
 from resimind_lean.terms.printing import PLAIN
@@ -76,16 +79,31 @@ def for_claim(view: View, pool: Pool, goal: Claim, hyps: Sequence[Claim]) -> lis
     ]
 
 
-def for_statement(view: View, repl: Repl, statement: str) -> tuple[Goal, list[Lemma]]:
-    source = with_sorry(statement)
+def for_statement(
+    view: View, repl: Repl, source: str, retrieval: Retrieval, horizon: Horizon | None, wanted: int
+) -> tuple[Goal, list[Lemma]]:
+    """The stored lemmas that apply, and then the indexed premises that rank highest."""
     named = mentioned(view, source)
-    goal = Support(view, named).run(repl, source).last_goal().goals[0]
+    state = Support(view, named).run(repl, source).last_goal()
+    goal = state.goals[0]
+    seen = replace(horizon or Horizon.of_scope(view, state.scope()), seq=0)
+    ranked = (
+        view.records(retrieval.ranked(view, goal.features, seen, 2 * wanted))
+        if view.has_modules()
+        else []
+    )
     found = candidates(view, goal.pattern)[:_LOADED]
-    if not found:
-        return goal, []
-    state = Support(view, [*named, *found]).run(repl, source).last_goal()
+    if found:
+        state = Support(view, [*named, *found]).run(repl, source).last_goal()
     state = state.run("intros").state or state
-    return goal, [_lacking(lemma, ways) for lemma in found if (ways := _side_goals(state, lemma))]
+    usable = [_lacking(lemma, ways) for lemma in found if (ways := _side_goals(state, lemma))]
+    for lemma in ranked:
+        # One that does not fit as it stands may serve later in the proof, where more is known.
+        fits = lemma.hyps and next(matches(lemma.pattern or (), goal.pattern), None) is not None
+        usable.append(_lacking(lemma, (_side_goals(state, lemma) if fits else []) or [[]]))
+        if sum(not each.missing for each in usable) >= wanted:
+            break
+    return goal, usable
 
 
 def _side_goals(state: ProofState, lemma: Lemma) -> list[list[str]]:

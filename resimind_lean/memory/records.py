@@ -4,11 +4,32 @@ from collections.abc import Iterable
 from hashlib import sha256
 from typing import Any, Generic, Literal, TypeVar
 
+from pydantic import Field
+
+from resimind_lean.lean.goals import Features
 from resimind_lean.lean.messages import Certify, Record
 from resimind_lean.terms.term import Claim, Term, sides, variables
 
-LemmaStatus = Literal["proved", "suspect", "revoked", "quarantined", "dead_end", "refuted"]
+LemmaStatus = Literal[
+    "proved", "suspect", "revoked", "quarantined", "dead_end", "refuted", "candidate"
+]
 Item = TypeVar("Item")
+_PLUMBING = (
+    *(
+        f"Init.{name}."
+        for name in ("Prelude", "Core", "SimpLemmas", "PropLemmas", "Classical", "ByCases")
+    ),
+    *(
+        f"Init.{name}."
+        for name in ("Omega", "Grind", "GrindInstances", "Sym", "WF", "Data.AC", "Ext")
+    ),
+    *(
+        f"Init.Data.{name}."
+        for name in ("Nat.Linear", "Int.Linear", "Nat.Simproc", "Int.OfNat", "Nat.Internal")
+    ),
+    "Std.Tactic.",
+    "ResiMind.",
+)
 
 
 class Lemma(Record):
@@ -36,6 +57,11 @@ class Lemma(Record):
     certificate: dict[str, Any] | None = None
     pattern: Term | None = None
     """The conclusion of a Lean statement, for matching."""
+    features: Features | None = Field(default=None, exclude=True, repr=False)
+    module: str | None = None
+    """Set if it was indexed. Its proof then stays in that module."""
+    span: tuple[int, int, int, int] | None = None
+    """The line and column at which it starts in the module's source, and at which it ends."""
 
     axioms: tuple[str, ...] = ()
     lean_version: str | None = None
@@ -66,6 +92,22 @@ class Lemma(Record):
         return Certify(goal=self.claims[0], hyps=self.claims[1:], **fields)
 
 
+class Module(Record):
+    name: str
+    file: str = ""
+    key: str = ""
+    """Changes when the module or one below it does. Empty if its declarations are not indexed."""
+    imports: tuple[str, ...] = ()
+    exported: tuple[str, ...] = ()
+    """The imports that it passes on."""
+    opened: tuple[str, ...] = ()
+    """The imports whose private parts it sees too."""
+    is_classic: bool = False
+    """Not a `module`, so it sees everything below it."""
+    root: bool = False
+    """Whether it was asked for by name."""
+
+
 class Page(Record, Generic[Item]):
     items: tuple[Item, ...]
     more: int
@@ -82,6 +124,11 @@ def number_of(lemma_id: object) -> int:
     """Zero for anything that is not an id."""
     digits = str(lemma_id).removeprefix("L")
     return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else 0
+
+
+def is_plumbing(module: str | None) -> bool:
+    """Logic, and what tactics use inside. Nearly every proof has these, so they are no parents."""
+    return f"{module}.".startswith(_PLUMBING)
 
 
 def digest(text: str) -> str:

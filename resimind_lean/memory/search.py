@@ -10,9 +10,11 @@ from collections.abc import Sequence
 from functools import cache
 
 from resimind_lean.memory.archive import IN_NAME, spaced
+from resimind_lean.memory.horizon import WITHIN, Horizon, bounds
 from resimind_lean.memory.patterns import as_term, matches, paths_for, subterms
 from resimind_lean.memory.recall import Event
 from resimind_lean.memory.records import Lemma, Page
+from resimind_lean.memory.retrieval import usefulness
 from resimind_lean.memory.view import CURRENT, VISIBLE, View
 from resimind_lean.terms.term import Term
 
@@ -22,7 +24,7 @@ _CANDIDATES = 64
 _LEMMAS = f"""
 SELECT lemma, size FROM words CROSS JOIN lemmas ON lemma = words.rowid CROSS JOIN versions USING (lemma)
 WHERE words MATCH :match AND words.rowid <= :seq AND {CURRENT} AND {VISIBLE} AND kind != 'alias'
-  AND status IN (SELECT value FROM json_each(:statuses))
+  AND status IN (SELECT value FROM json_each(:statuses)) AND {WITHIN}
 ORDER BY words.rowid DESC LIMIT :cap
 """
 _EVENTS = "SELECT rowid, -rowid FROM words WHERE words MATCH :match AND rowid <= :seq ORDER BY rowid DESC LIMIT :cap"
@@ -49,9 +51,11 @@ def _ranked(
 
 
 def lemmas_by_words(
-    view: View, text: str, statuses: Sequence[str], limit: int, offset: int
+    view: View, text: str, statuses: Sequence[str], limit: int, offset: int, horizon: Horizon | None
 ) -> Page[Lemma]:
-    numbers, capped = _ranked(view, _LEMMAS, text, offset + limit, statuses=list(statuses))
+    numbers, capped = _ranked(
+        view, _LEMMAS, text, offset + limit, statuses=list(statuses), **bounds(horizon)
+    )
     return view.page(numbers, limit, offset, capped)
 
 
@@ -92,6 +96,6 @@ def candidates(view: View, goal: Term) -> list[Lemma]:
             if len(found) >= _CANDIDATES:
                 break
         lemmas = [lemma for lemma in view.records(found) if lemma.status == "proved"]
-    return [
-        lemma for lemma in lemmas if next(matches(conclusion_of(lemma), goal), None) is not None
-    ]
+    fared = usefulness(view, list(found))
+    fitting = (x for x in lemmas if next(matches(conclusion_of(x), goal), None) is not None)
+    return sorted(fitting, key=lambda lemma: -fared.get(lemma.number, 0))

@@ -14,7 +14,7 @@ from resimind_lean.lean.messages import Record
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.loading import Support, mentioned, spellings, split_header
 from resimind_lean.memory.premises import key_of_goal
-from resimind_lean.memory.records import Lemma, digest
+from resimind_lean.memory.records import Lemma, digest, is_plumbing
 from resimind_lean.memory.units import Unit, units, without_binders
 
 GENERAL = "_general"
@@ -44,6 +44,13 @@ def examine(repl: Repl, support: Support, source: str, imports: Sequence[str]) -
         for lemma in direct.values()
         for p in (lemma.parents if lemma.kind == "alias" else [lemma.id])
     ]
+    cited = {name for command in commands for name in command.cites}
+    indexed = support.view.named(cited, indexed=True).values() if support.view else ()
+    parents += sorted(
+        lemma.id
+        for lemma in indexed
+        if lemma.status != "candidate" and not is_plumbing(lemma.module)
+    )
     theorems = [declared for declared in checked.declared if declared.is_proof]
     is_theorem = bool(theorems) and len(theorems) == len(checked.declared)
     names = [declared.name for declared in checked.declared] or [commands[-1].constants[0]]
@@ -66,6 +73,7 @@ def examine(repl: Repl, support: Support, source: str, imports: Sequence[str]) -
         ),
         claims=(algebra.goal, *algebra.hyps) if algebra else (),
         pattern=main.goal.pattern if main and not algebra else None,
+        features=main.features if main else None,
         axioms=main.axioms if main else (),
         lean_version=repl.pool.version(),
     )
@@ -121,7 +129,9 @@ class Intake:
         support = Support(view, self._needed(unit))
         wanted = any(set(other.command.uses) & set(unit.command.constants) for other in later)
         holders = [
-            held for held in view.named(unit.command.constants).values() if held.status != "revoked"
+            held
+            for held in view.named(unit.command.constants, indexed=False).values()
+            if held.status != "revoked"
         ]
         suffix = (
             f"_{view.seq + 1}"

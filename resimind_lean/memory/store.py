@@ -20,7 +20,7 @@ from resimind_lean.memory.archive import Archive
 from resimind_lean.memory.recall import Event, Head, Recall
 from resimind_lean.memory.records import Lemma
 
-_INDEX_VERSION = 1
+_INDEX_VERSION = 2
 
 
 def _fingerprint(path: Path) -> list[int]:
@@ -35,6 +35,7 @@ def _connect(target: Path | str) -> sqlite3.Connection:
     db = sqlite3.connect(target, check_same_thread=False)
     # A write that is cut short breaks the seal, so the index needs no journal.
     db.execute("PRAGMA journal_mode = OFF")
+    db.execute("PRAGMA cache_size = -65536")
     return db
 
 
@@ -83,6 +84,8 @@ class Store:
     def append(self, contents: Sequence[tuple[Event, Lemma | None]]) -> list[Event]:
         if self.frozen:
             raise InputError(f"the library at {self.folder} is open frozen")
+        if not contents:
+            return []
         with self.locked() as archive:
             entries = self.recall.append(archive.head, (content for content, _ in contents))
             self._root = self._root or entries[0].event["hash"]

@@ -95,7 +95,7 @@ class Verifier:
         self, view: View, statuses: tuple[str, ...], wanted: Callable[[Lemma], bool]
     ) -> Iterator[tuple[Lemma, Submission | None]]:
         """Certificates go to the kernel a chunk ahead."""
-        numbers = view.numbers(statuses, aliases=True)
+        numbers = view.numbers(statuses, aliases=True, indexed=False)
         chosen = {lemma.number for lemma in view.records(numbers) if wanted(lemma)}
         ordered = [lemma for lemma in support(view, chosen) if lemma.number in chosen]
         for start in range(0, len(ordered), _CHUNK):
@@ -134,6 +134,7 @@ class Verifier:
         needed = [
             self._counterpart(view, old)
             for old in home.records(map(number_of, (*lemma.parents, *lemma.needs)))
+            if not old.module
         ]
         try:
             fresh = examine(self.repl, Support(view, needed), lemma.source, lemma.imports)
@@ -153,7 +154,7 @@ class Verifier:
     def _counterpart(self, view: View, old: Lemma) -> Lemma:
         """Here, the proved record with that name; for a generated name, with that statement."""
         found = (
-            [*view.named([old.name]).values()]
+            [*view.named([old.name], indexed=False).values()]
             if old.source is not None
             else view.with_keys([old.key])
         )

@@ -9,7 +9,7 @@ from typing import Any
 from resimind_lean.errors import InputError
 from resimind_lean.memory.archive import lemma_in
 from resimind_lean.memory.recall import Event
-from resimind_lean.memory.records import Lemma, Page, id_of, number_of
+from resimind_lean.memory.records import Lemma, Module, Page, id_of, number_of
 from resimind_lean.memory.store import Store
 
 CURRENT = "since <= :seq AND until > :seq"
@@ -69,13 +69,14 @@ class View:
             )
         ]
 
-    def named(self, names: Collection[str]) -> dict[str, Lemma]:
-        """The newest record that has or declares each name."""
+    def named(self, names: Collection[str], *, indexed: bool | None = None) -> dict[str, Lemma]:
+        """The newest record that has or declares each name. `indexed` chooses one sort alone."""
         query = (
             "SELECT name, max(lemma) FROM json_each(:names) CROSS JOIN names ON name = value "
-            "WHERE lemma <= :seq GROUP BY name"
+            "WHERE lemma <= :seq AND (lemma IN (SELECT lemma FROM placed) = :indexed) IS NOT FALSE "
+            "GROUP BY name"
         )
-        rows = self.select(query, names=list(names))
+        rows = self.select(query, names=list(names), indexed=indexed)
         found = {lemma.number: lemma for lemma in self.records({number for _, number in rows})}
         return {name: found[number] for name, number in rows if number in found}
 
@@ -96,18 +97,43 @@ class View:
         )
         return self.records(number for (number,) in self.select(query, keys=list(keys)))
 
-    def numbers(self, statuses: Sequence[str] = (), *, aliases: bool = False) -> list[int]:
+    def numbers(
+        self, statuses: Sequence[str] = (), *, aliases: bool = False, indexed: bool = True
+    ) -> list[int]:
         query = (
             f"SELECT lemma FROM lemmas JOIN versions USING (lemma) WHERE {CURRENT} AND {VISIBLE} AND "
             "(:aliases OR kind != 'alias') AND (:all OR status IN (SELECT value FROM json_each(:statuses))) "
-            "ORDER BY lemma"
+            "AND (:indexed OR lemma NOT IN (SELECT lemma FROM placed)) ORDER BY lemma"
         )
         return [
             n
             for (n,) in self.select(
-                query, statuses=list(statuses), all=not statuses, aliases=aliases
+                query, statuses=list(statuses), all=not statuses, aliases=aliases, indexed=indexed
             )
         ]
+
+    def shows(self, lemma: Lemma) -> bool:
+        return not self.namespace or lemma.namespace in ("", self.namespace)
+
+    def last_ranked_change(self) -> int:
+        """The last event that changed a record in Lean's own terms, or zero."""
+        return int(self.select("SELECT max(seq) FROM ranked_changes WHERE seq <= :seq")[0][0] or 0)
+
+    def has_modules(self) -> bool:
+        return bool(self.select("SELECT 1 FROM placed WHERE lemma <= :seq LIMIT 1"))
+
+    def modules(self) -> dict[str, Module]:
+        query = "SELECT name, record, max(since) FROM modules WHERE since <= :seq GROUP BY name"
+        return {name: Module.model_validate_json(text) for name, text, _ in self.select(query)}
+
+    def in_module(self, module: str) -> list[Lemma]:
+        """In the order of the source, without those that a later version has replaced."""
+        query = (
+            "SELECT lemma FROM placed JOIN versions USING (lemma) "
+            f"WHERE module = :module AND {CURRENT} AND superseded_by IS NULL"
+        )
+        found = self.records(number for (number,) in self.select(query, module=module))
+        return sorted(found, key=lambda lemma: lemma.span or ())
 
     def page(
         self, numbers: Sequence[int], limit: int | None, offset: int, capped: bool = False

@@ -9,10 +9,12 @@ from resimind_lean.terms.term import Claim, arity, function_of, sides
 # Any longer word might be a keyword, in Lean or in something that the reader imports.
 _SAFE = re.compile(r"[A-Za-zα-κμ-ω](?:_?[0-9]+)?'*")
 ANY_FIELD = "𝕜"
-_ORDERED_FIELD = (
-    "{𝕜 : Type} [Lean.Grind.Field 𝕜] [LE 𝕜] [LT 𝕜] [Std.LawfulOrderLT 𝕜] [Std.IsLinearOrder 𝕜] "
-    "[Lean.Grind.OrderedRing 𝕜]"
-)
+THEORIES = {
+    "commutative ring": "[Lean.Grind.CommRing 𝕜]",
+    "field": "[Lean.Grind.Field 𝕜]",
+    "ordered field": "[Lean.Grind.Field 𝕜] [LE 𝕜] [LT 𝕜] [Std.LawfulOrderLT 𝕜] [Std.IsLinearOrder 𝕜] "
+    "[Lean.Grind.OrderedRing 𝕜]",
+}
 _TYPES = ("Rat", "Nat", ANY_FIELD)
 
 
@@ -57,7 +59,9 @@ def notation(names: dict[str, str], over: str = "Rat") -> Notation:
     )
 
 
-def proposition(goal: Claim, hyps: Sequence[Claim], over: str = "Rat") -> str:
+def proposition(
+    goal: Claim, hyps: Sequence[Claim], over: str = "Rat", theory: str = THEORIES["ordered field"]
+) -> str:
     names = binders([goal, *hyps])
     unknowns = [identifier(name) for token, name in names.items() if token[0] == "$"]
     groups = [
@@ -65,6 +69,6 @@ def proposition(goal: Claim, hyps: Sequence[Claim], over: str = "Rat") -> str:
         for token, name in names.items()
         if token[0] == "@"
     ] + [f"({' '.join(unknowns)} : {over})"] * bool(unknowns)
-    groups = [_ORDERED_FIELD] * (over == ANY_FIELD) + groups
+    groups = [f"{{𝕜 : Type}} {theory}"] * (over == ANY_FIELD) + groups
     body = " → ".join(map(notation(names, over).claim, [*hyps, goal]))
     return f"∀ {' '.join(groups)}, {body}" if groups else body

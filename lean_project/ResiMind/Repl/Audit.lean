@@ -34,7 +34,7 @@ private def declaration (imports : Imports) (checked : Kernel.Environment) (info
   return json% {
     name: $(spelled info.name), start: $(ranges.range.pos), name_at: $(ranges.selectionRange.pos),
     is_proof: $(← isProp info.type), statement: $((← ppExpr info.type).pretty 100000),
-    goal: $(← describe goal), idle: $idle, axioms: $((← collectAxioms info.name).qsort Name.lt),
+    goal: $(← describe goal), features: $(features (← getEnv) info.name info.type), idle: $idle, axioms: $((← collectAxioms info.name).qsort Name.lt),
     forbidden: $(← imports.forbiddenAxioms checked #[info.name]) }
 
 private def command (imports : Imports) (checked : Kernel.Environment) (env : Environment)
@@ -43,7 +43,7 @@ private def command (imports : Imports) (checked : Kernel.Environment) (env : En
   let own := names.filter (!auxiliary env ·)
   let inner := reach env.toKernelEnv.find? names fun name =>
     imported name || !(names.contains name || auxiliary env name)
-  let uses := inner.valuesArray.flatMap mentions |>.filter fun name => !imported name && !inner.contains name
+  let (cites, uses) := inner.valuesArray.flatMap mentions |>.filter (!inner.contains ·) |>.partition imported
   let unchecked := own.filter (checked.find? · |>.isNone)
   let forbidden := (← imports.forbiddenAxioms checked names).map toString ++
     unchecked.map (s!"{spelled ·}, which is unsafe")
@@ -53,7 +53,7 @@ private def command (imports : Imports) (checked : Kernel.Environment) (env : En
     start: $(fileMap.toPosition start),
     "end": $(fileMap.toPosition (elaborated.command.getTailPos?.getD start)),
     constants: $(((if own.isEmpty then names else own).map spelled).qsort (· < ·)),
-    uses: $((uses.map spelled).toList.eraseDups), forbidden: $forbidden }
+    uses: $((uses.map spelled).toList.eraseDups), cites: $(cited cites), forbidden: $forbidden }
 
 /-- Each command with what it declares and uses, and each declaration that the source names. -/
 def audit (scene : Scene) (base : Environment) (fileMap : FileMap) (elaborated : Array Elaborated) :

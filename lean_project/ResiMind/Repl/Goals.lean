@@ -1,3 +1,4 @@
+import ResiMind.Repl.Features
 import ResiMind.Repl.Patterns
 import ResiMind.Repl.ProofState
 import ResiMind.Tactic.Reify
@@ -65,6 +66,6 @@ def describe (goal : MVarId) : MetaM Json := goal.withContext do
       target: $(← print target), is_proposition: $(← isProp target),
       constants: $(constants.toArray.qsort Name.lt), text: $(toString (← ppGoal goal)),
       own_definitions: $own, algebra: $(← algebra goal), pattern: $conclusion,
-      canonical: $(canonical closed) }
+      canonical: $(canonical closed), features: $(features env .anonymous closed) }
 
 end ResiMind.Repl

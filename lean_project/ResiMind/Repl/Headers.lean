@@ -26,6 +26,8 @@ def Headers.get (headers : Headers) (imports : Array Import) (isModule : Bool)
     unsafe enableInitializersExecution
     importModules imports {} (leakEnv := true) (loadExts := true)
       (level := if isModule then .exported else .private)
+  -- Only this completes the environment in which Lean evaluates a tactic's own code.
+  let env := env.setMainModule env.mainModule
   let full ← if isModule then slowly (importModules imports {} (leakEnv := true)) else pure env
   let found : Imports := { env, full, clean := ← IO.mkRef {} }
   headers.loaded.modify (·.insert key (now, found))

@@ -20,6 +20,10 @@ def mentions (info : ConstantInfo) : Array Name :=
     | .inductInfo { ctors, all, .. } => (ctors ++ all).toArray
     | _ => #[]
 
+/-- Each name once. `simp` goes through an auxiliary form of a lemma, which is named after it. -/
+def cited (names : Array Name) : Array Name :=
+  (NameSet.ofArray (names.map fun name => if name.isInternalDetail then name.getPrefix else name)).toArray
+
 /-- Everything that `roots` reach, without entering what `stop` names. -/
 def reach (find : Name → Option ConstantInfo) (roots : Array Name) (stop : Name → Bool) :
     Std.HashMap Name ConstantInfo := Id.run do

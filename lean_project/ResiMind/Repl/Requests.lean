@@ -4,8 +4,10 @@ import ResiMind.Repl.Channel
 import ResiMind.Repl.Deadline
 import ResiMind.Repl.Goals
 import ResiMind.Repl.Headers
+import ResiMind.Repl.Index
 import ResiMind.Repl.Judge
 import ResiMind.Repl.Project
+import ResiMind.Repl.Tracing
 /-!
 # Answering requests
 
@@ -89,6 +91,9 @@ private def commands (parent : Option Scene) : IO Json := do
     let mut found ← sites sorries
     if flag request "root_goals" then found := found ++ (← sites (pure <| rootGoals · ·))
     if flag request "steps" then found := found ++ (← sites tactics)
+    if flag request "theorems" then
+      found := found ++ (← elaborated.toList.flatMapM fun each => each.trees.flatMapM
+        (theorems each.command (flag request "trace") (.fresh scene.imports each.before)))
     let after := { scene with state }
     let audited ← if flag request "audit" then audit after scene.state.env input.fileMap elaborated else pure []
     if ← cancel.isSet then return .null
@@ -190,6 +195,10 @@ def answer : IO Json := do
   | "candidate", _ => worker.untrusted request
   | "targets", some (.scene scene) => return listTargets scene
   | "judge", some (.scene scene) => worker.limit request fun _ => do judge scene (← field request String "terms")
+  | "closure", some (.scene scene) => listModules scene.imports.env
+  | "index", some (.scene scene) =>
+    indexModule scene.imports (← field request Name "module") (← field request Nat "threads")
+  | "scope", some (.state state) => return listScope state.task.base
   | "modules", _ => worker.modules request
   | "inspect", _ => worker.inspect request
   | "commands", none => worker.commands request none

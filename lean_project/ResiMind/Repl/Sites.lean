@@ -21,7 +21,7 @@ private def isSorryTactic : Info → Bool
   | .ofTacticInfo info => info.stx.isOfKind ``Parser.Tactic.tacticSorry
   | _ => false
 
-private def span (context : ContextInfo) (stx : Syntax) : List (String × Json) :=
+def span (context : ContextInfo) (stx : Syntax) : List (String × Json) :=
   let start := stx.getPos?.getD 0
   [("start", toJson (context.fileMap.toPosition start)),
     ("end", toJson (context.fileMap.toPosition (stx.getTailPos?.getD start)))]
@@ -32,24 +32,28 @@ abbrev Assign := MetavarContext → List MVarId → Assignment
 def Assign.fresh (imports : Imports) (base : Environment) : Assign := fun mctx goals =>
   { imports, base, roots := goals.filterMap fun goal => (mctx.findDecl? goal).map (goal, ·) }
 
-private def before (assign : Assign) (context : ContextInfo) (info : TacticInfo)
+def stateBefore (assign : Assign) (context : ContextInfo) (info : TacticInfo)
     (goals : List MVarId) (roots := goals) : ProofState :=
   .ofInfo (assign info.mctxBefore roots) { context with mctx := info.mctxBefore } goals
+
+def stateFor (assign : Assign) (context : ContextInfo) (lctx : LocalContext) (type : Expr) :
+    IO ProofState := do
+  let blank := ProofState.ofInfo (assign {} []) context []
+  let (goal, state) ← blank.run <| withLCtx lctx #[] <|
+    withLocalInstances (lctx.decls.toList.filterMap id) (Expr.mvarId! <$> mkFreshExprMVar type)
+  return { state with goals := [goal], task := assign state.meta.mctx [goal] }
 
 def sorries (assign : Assign) (tree : InfoTree) : IO (List Site) := do
   let all := infos isSorryTactic none tree
   let tactics := all.filterMap fun
     | (context, found@(.ofTacticInfo info@{ goalsBefore := goal :: _, .. })) =>
       if !isSorryTactic found then none else
-      some ⟨context.parentDecl?, before assign context info [goal], ("kind", "tactic") :: span context info.stx⟩
+      some ⟨context.parentDecl?, stateBefore assign context info [goal], ("kind", "tactic") :: span context info.stx⟩
     | _ => none
   let terms ← all.filterMapM fun
     | (context, .ofTermInfo { stx, lctx, expectedType? := some type, .. }) => do
       unless stx.isOfKind ``Parser.Term.sorry do return none
-      let blank := ProofState.ofInfo (assign {} []) context []
-      let (goal, state) ← blank.run <| withLCtx lctx #[] <|
-        withLocalInstances (lctx.decls.toList.filterMap id) (Expr.mvarId! <$> mkFreshExprMVar type)
-      let state := { state with goals := [goal], task := assign state.meta.mctx [goal] }
+      let state ← stateFor assign context lctx type
       return some ⟨context.parentDecl?, state, ("kind", "term") :: span context stx⟩
     | _ => pure none
   return tactics ++ terms
@@ -58,7 +62,7 @@ def rootGoals (assign : Assign) (tree : InfoTree) : List Site :=
   (infos (· matches .ofTacticInfo _) none tree).filterMap fun
     | (context, .ofTacticInfo info) =>
       let start := toJson (context.fileMap.toPosition (info.stx.getPos?.getD 0))
-      some ⟨context.parentDecl?, before assign context info info.goalsBefore, [("kind", "root"), ("start", start), ("end", start)]⟩
+      some ⟨context.parentDecl?, stateBefore assign context info info.goalsBefore, [("kind", "root"), ("start", start), ("end", start)]⟩
     | _ => none
 
 /-- Syntax that only arranges other tactics. -/
@@ -76,7 +80,7 @@ def tactics (assign : Assign) (tree : InfoTree) : IO (List Site) :=
   (infos (fun _ => false) none tree).filterMapM fun
     | (context, .ofTacticInfo info@{ stx := stx@(.node _ kind _), .. }) => do
       if arranging.contains kind || !(stx.getHeadInfo matches .original ..) then return none
-      let state := before assign context info info.goalsBefore
+      let state := stateBefore assign context info info.goalsBefore
       let text ← state.inspect <|
         try toString <$> PrettyPrinter.ppTactic ⟨stx⟩ catch _ => pure (stx.reprint.getD "")
       let used := info.goalsBefore.foldl (constantsAssigned info.mctxAfter) {}

@@ -2,52 +2,30 @@
 
 import json as json_module
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from resimind_lean.api import Session, open_library
+from resimind_lean.api import Session
 from resimind_lean.errors import InputError
-from resimind_lean.frontends.cli import options
+from resimind_lean.frontends.cli import learning, options
+from resimind_lean.frontends.cli.records import AsOf, named_library, print_records
 from resimind_lean.lean.pool import DEFAULT_TIMEOUT
 from resimind_lean.lean.toolchain import PINNED, notify
 
 if TYPE_CHECKING:
-    from resimind_lean.memory.library import Library
-    from resimind_lean.memory.records import Lemma, Page
-    from resimind_lean.memory.sources import Refusal
+    from resimind_lean.memory.records import Page
 
 app = typer.Typer(no_args_is_help=True, help="The theorem library.")
+for command in (learning.index, learning.learn, learning.policy):
+    app.command()(command)
 Name = Annotated[str, Argument(help="A record's name or id.")]
-AsOf = Annotated[str | None, Option(metavar="EVENT|TIME", help="Answer as of this event or time.")]
 Limit = Annotated[int | None, Option(min=1, help="Most records to show.")]
 Offset = Annotated[int, Option(min=0, help="Records to skip.")]
 Statuses = Annotated[list[str] | None, Option("--status", help="Only records with this status.")]
 Yes = Annotated[bool, Option("--yes", help="Do not ask.")]
-
-
-def _open(
-    folder: Path | None, namespace: str = "", *, create: bool = False, frozen: bool = False
-) -> "Library":
-    library = open_library(folder, namespace=namespace, create=create, frozen=frozen)
-    if not library:
-        raise InputError("no library is named; give --library DIR or set RESIMIND_LIBRARY")
-    for what in library.view().damage()[:5]:
-        notify(f"in {library.folder / 'events.jsonl'}, {what}")
-    return library
-
-
-def _print(records: "Iterable[Lemma | Refusal]", json: bool) -> set[str]:
-    from resimind_lean.frontends.terminal import describe_record
-
-    statuses = set()
-    for record in records:
-        print(record.model_dump_json() if json else "\n".join(describe_record(record)), flush=True)
-        statuses.add(record.status)
-    return statuses
 
 
 def _more(page: "Page[Any]", offset: int) -> None:
@@ -81,12 +59,14 @@ def add(
     from resimind_lean.chains.results import exit_status
 
     with Session(
-        library=_open(library, namespace, create=True),
+        library=named_library(library, namespace, create=True),
         timeout=timeout,
         project=project,
         download=download,
     ) as lean:
-        statuses = _print((record for path in files for record in lean.memory.add_file(path)), json)
+        statuses = print_records(
+            (record for path in files for record in lean.memory.add_file(path)), json
+        )
     if not statuses:
         raise InputError("the input declares nothing")
     raise typer.Exit(exit_status(statuses))
@@ -103,10 +83,10 @@ def list_records(
     json: options.Json = False,
 ) -> None:
     """List the records, oldest first."""
-    page = _open(library, namespace).records(
+    page = named_library(library, namespace).records(
         _statuses(status), as_of=as_of, limit=limit, offset=offset
     )
-    _print(page.items, json)
+    print_records(page.items, json)
     _more(page, offset)
 
 
@@ -117,9 +97,9 @@ def show(
     """Show one record, with its proof and what it rests on."""
     from resimind_lean.memory.loading import source_of
 
-    opened = _open(library)
+    opened = named_library(library)
     lemma = opened.get(name, as_of=as_of)
-    _print([lemma], json)
+    print_records([lemma], json)
     if not json:
         print(
             f"    rests on: {', '.join(found.name for found in opened.support(name, as_of=as_of)) or 'nothing here'}"
@@ -138,6 +118,13 @@ def search(
     hyp: Annotated[
         list[str] | None, Option(metavar="TEXT", help="A hypothesis of the goal.")
     ] = None,
+    before: Annotated[
+        str | None,
+        Option(
+            metavar="NAME",
+            help="Only what this theorem could have used. Alone, ranks its premises.",
+        ),
+    ] = None,
     near_misses: Annotated[
         bool, Option("--near-misses", help="Also those that lack a hypothesis.")
     ] = False,
@@ -152,23 +139,16 @@ def search(
     project: options.Project = None,
 ) -> None:
     """Search by words, or for the lemmas whose hypotheses a goal meets."""
-    if bool(words) == bool(goal):
-        raise InputError("give either words or --goal")
-    opened = _open(library, namespace)
-    if goal:
-        with Session(library=opened, timeout=timeout, project=project) as lean:
-            page = lean.memory.premises(
-                goal, hyp or (), near_misses=near_misses, as_of=as_of, limit=limit, offset=offset
-            )
+    if (words and goal) or not (words or goal or before):
+        raise InputError("give words, --goal or --before")
+    opened = named_library(library, namespace, project=project)
+    paging: dict[str, Any] = {"as_of": as_of, "limit": limit, "offset": offset, "before": before}
+    if words:
+        page = opened.search(" ".join(words), _statuses(status) or ["proved"], **paging)
     else:
-        page = opened.search(
-            " ".join(words or ()),
-            _statuses(status) or ["proved"],
-            as_of=as_of,
-            limit=limit,
-            offset=offset,
-        )
-    _print(page.items, json)
+        with Session(library=opened, timeout=timeout, project=project) as lean:
+            page = lean.memory.premises(goal, hyp or (), near_misses=near_misses, **paging)
+    print_records(page.items, json)
     _more(page, offset)
 
 
@@ -177,7 +157,7 @@ def impact(
     name: Name, as_of: AsOf = None, library: options.Library = None, json: options.Json = False
 ) -> None:
     """List all that rests on a lemma."""
-    _print(_open(library).impact(name, as_of=as_of), json)
+    print_records(named_library(library).impact(name, as_of=as_of), json)
 
 
 @app.command()
@@ -189,12 +169,12 @@ def revoke(
     json: options.Json = False,
 ) -> None:
     """Withdraw a lemma. All that rests on it becomes suspect; nothing is deleted."""
-    opened = _open(library)
+    opened = named_library(library)
     if not yes and sys.stdin.isatty() and (dependents := opened.impact(name)):
         typer.confirm(
             f"{len(dependents):,} records rest on {name}. Revoke it?", abort=True, err=True
         )
-    _print(opened.revoke(name, reason), json)
+    print_records(opened.revoke(name, reason), json)
 
 
 @app.command()
@@ -211,9 +191,9 @@ def verify(
 ) -> None:
     """Check again what is suspect, quarantined or from another Lean, and restore what holds."""
     with Session(
-        library=_open(library, frozen=frozen), jobs=jobs, timeout=timeout, project=project
+        library=named_library(library, frozen=frozen), jobs=jobs, timeout=timeout, project=project
     ) as lean:
-        statuses = _print(lean.memory.verify(everything=everything), json)
+        statuses = print_records(lean.memory.verify(everything=everything), json)
     if not statuses:
         notify("nothing needed checking; --all checks everything")
     raise typer.Exit(1 if "quarantined" in statuses else 3 if "suspect" in statuses else 0)
@@ -232,7 +212,7 @@ def log(
     """Show what happened, in order, or search it."""
     from resimind_lean.frontends.terminal import shown
 
-    opened = _open(library, create=bool(remark))
+    opened = named_library(library, create=bool(remark))
     if remark:
         offset = opened.remark(remark)["seq"] - 1
     page = opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
@@ -253,11 +233,11 @@ def merge(
     project: options.Project = None,
 ) -> None:
     """Take in another library's records, each checked again. The other is left as it is."""
-    theirs = _open(other, frozen=True)
+    theirs = named_library(other, frozen=True)
     with Session(
-        library=_open(library, namespace, create=True), timeout=timeout, project=project
+        library=named_library(library, namespace, create=True), timeout=timeout, project=project
     ) as lean:
-        statuses = _print(lean.memory.merge(theirs), json)
+        statuses = print_records(lean.memory.merge(theirs), json)
     raise typer.Exit(int("rejected" in statuses))
 
 
@@ -265,18 +245,29 @@ def merge(
 def export(
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the Lake project.")],
     module: Annotated[str, Option(help="The module to import.")] = "Library",
+    form: Annotated[str, Option("--format", metavar="lake|dojo")] = "lake",
+    project: options.Project = None,
     yes: Yes = False,
     as_of: AsOf = None,
     library: options.Library = None,
     namespace: options.Namespace = "",
     json: options.Json = False,
 ) -> None:
-    """Write the proved records as Lean modules, in dependency order."""
+    """Write the proved records as Lean modules, or indexed ones as a LeanDojo benchmark."""
     from resimind_lean.memory.export import export
+    from resimind_lean.memory.traces import export_benchmark
 
+    view = named_library(library, namespace, project=project).view(as_of)
+    if form.lower() == "dojo":
+        with Session(project=project, library=False) as lean:
+            count = export_benchmark(view, lean.repl, folder, replace=yes)
+        notify(f"wrote the corpus and {count:,} traced proofs to {folder}")
+        return
+    if form.lower() != "lake":
+        raise InputError("choose --format from lake, dojo")
     version = Session(download=False, library=False).pool.version() or PINNED
-    lemmas = export(_open(library, namespace).view(as_of), folder, module, version, replace=yes)
-    _print(lemmas if json else [], json)
+    lemmas = export(view, folder, module, version, replace=yes)
+    print_records(lemmas if json else [], json)
     notify(f"wrote {len(lemmas):,} declarations to {folder}; `import {module}` gives them")
 
 
@@ -295,7 +286,7 @@ def graph(
     form = (form or (output.suffix[1:].replace("mmd", "mermaid") if output else "dot")).lower()
     if form not in FORMATS:
         raise InputError(f"choose --format from {', '.join(FORMATS)}")
-    opened = _open(library, namespace)
+    opened = named_library(library, namespace)
     lemmas = (
         list(opened.records(["proved", "suspect", "revoked"], as_of=as_of).items)
         if not name

@@ -3,7 +3,7 @@
 import difflib
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
@@ -38,6 +38,9 @@ def prove(
     audit: Annotated[
         Path | None, Option(metavar="FILE", help="Write every attempt as JSON.")
     ] = None,
+    policy: Annotated[
+        Path | None, Option(metavar="FILE", help="A frozen order of strategies.")
+    ] = None,
     unconfined: options.Unconfined = False,
     library: options.Library = None,
     namespace: options.Namespace = "",
@@ -51,11 +54,19 @@ def prove(
 ) -> None:
     """Search for a proof, and print it or what is left."""
     from resimind_lean.agent.endpoint import OpenAIModel
+    from resimind_lean.agent.policy import Policy
     from resimind_lean.chains.files import read_source
     from resimind_lean.chains.results import exit_status
 
     budget = Budget(attempts, timeout, model_calls, stalls)
     complete = OpenAIModel(model, base_url=base_url) if model else None
+    frozen_policy = Policy.read(policy) if policy else None
+    search: dict[str, Any] = {
+        "model": complete,
+        "budget": budget,
+        "allow_code": allow_code,
+        "policy": frozen_policy,
+    }
     path = Path(statement) if statement.endswith(".lean") else None
     with Session(
         jobs=jobs,
@@ -68,13 +79,9 @@ def prove(
     ) as lean:
         if path:
             source = read_source(path)
-            result = lean.prover(model=complete, budget=budget, allow_code=allow_code).source(
-                source
-            )
+            result = lean.prover(**search).source(source)
         else:
-            result = lean.prove(
-                statement, hyps=hyp or (), model=complete, budget=budget, allow_code=allow_code
-            )
+            result = lean.prove(statement, hyps=hyp or (), **search)
     if json:
         print(result.model_dump_json())
     else:

@@ -1,0 +1,101 @@
+"""The library as a proposer. Lean checks every use of a lemma."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from resimind_lean.agent.loop import Outcome
+from resimind_lean.agent.portfolio import first_goal, this_round
+from resimind_lean.agent.protocols import Task
+from resimind_lean.agent.tactics import TacticProof
+from resimind_lean.lean.goals import Goal
+from resimind_lean.memory.horizon import Horizon
+from resimind_lean.memory.patterns import matches
+from resimind_lean.memory.premises import DISCHARGE
+from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.retrieval import Retrieval
+from resimind_lean.memory.search import conclusion_of
+from resimind_lean.memory.view import View
+
+_DEEPEST = 6
+
+
+@dataclass
+class Memory:
+    """Proposes the loaded lemmas that fit a goal, and the indexed premises that rank highest for it."""
+
+    proof: TacticProof
+    lemmas: Sequence[Lemma]
+    view: View
+    retrieval: Retrieval
+    horizon: Horizon | None
+    offered: dict[str, Lemma] = field(default_factory=dict)
+    name: str = "memory"
+    model: str | None = None
+    _rounds: dict[int, list[list[str]]] = field(default_factory=dict)
+
+    def propose(self, task: Task) -> Sequence[str]:
+        if len(task.state.facts) > _DEEPEST:
+            return []
+        if id(task.state) not in self._rounds:
+            goal = first_goal(self.proof, task)
+            self._rounds[id(task.state)] = [*self._with_stored(goal), *self._with_indexed(goal)]
+        return this_round(self.proof, self.name, task, self._rounds[id(task.state)])
+
+    def used_in(self, outcome: Outcome) -> list[Lemma]:
+        """The offered lemmas whose constants are in the checked proof term."""
+        cites = (
+            outcome.state.facts[-1].value.reply.cites
+            if outcome.solved and outcome.state.facts
+            else ()
+        )
+        return [lemma for name, lemma in self.offered.items() if name in cites]
+
+    def _offer(self, lemmas: Iterable[Lemma]) -> list[str]:
+        usable = {x.applied_as: x for x in lemmas if x.kind == "theorem" and x.status == "proved"}
+        self.offered |= usable
+        return list(usable)
+
+    def _with_stored(self, goal: Goal) -> list[list[str]]:
+        fitting = self._offer(
+            x
+            for x in self.lemmas
+            if next(matches(conclusion_of(x), goal.pattern), None) is not None
+        )
+        uses = ("apply {} <;> " + DISCHARGE, "rw [{}]", "rw [← {}]")
+        return [
+            [use.format(name) for name in fitting for use in uses],
+            _grind(self._offer(self.lemmas)),
+        ]
+
+    def _with_indexed(self, goal: Goal) -> list[list[str]]:
+        if not self.horizon:
+            return []
+        view = self.view
+        names = self._offer(
+            view.records(self.retrieval.ranked(view, goal.features, self.horizon, 24))
+        )
+        defined = (
+            n
+            for n, x in view.named(goal.constants, indexed=True).items()
+            if x.kind == "definition" and x.features
+        )
+        own = list(goal.own_definitions)
+        unfolded = list(dict.fromkeys([*own, *defined]))
+        single = [f"rw [{name}] <;> solve | simp_all" for name in names[:10]]
+        single += [f"rw [← {name}] <;> solve | simp_all" for name in names[:4]]
+        single += [f"apply {name} <;> solve | assumption | simp_all" for name in names[:8]]
+        if not names:
+            return []
+        return [
+            _grind(unfolded + names[:12]),
+            [*single, f"simp_all [{', '.join(own + names[:8])}]", *_grind(names[:4])],
+            [
+                *_grind(own + names),
+                *(f"simp_all [{', '.join([*own, name])}]" for name in names[:4]),
+            ],
+        ]
+
+
+def _grind(names: Sequence[str]) -> list[str]:
+    """`lax` passes over what `grind` can make no pattern of."""
+    return [f"grind +lax [{', '.join(names)}]"] if names else []

@@ -1,0 +1,115 @@
+"""`expand`: the loop on an expansion, with the library's rules before it and learning after it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from resimind_lean.agent.audit import Cost
+from resimind_lean.agent.budget import Budget
+from resimind_lean.agent.loop import Agent
+from resimind_lean.agent.models import Complete, ModelProposer
+from resimind_lean.agent.protocols import Proposer, Task
+from resimind_lean.certify.algebra import GaveUp
+from resimind_lean.chains.results import Status
+from resimind_lean.domains.expansion import INSTRUCTION, Expansion
+from resimind_lean.domains.rewriting import by_one_law, by_rule
+from resimind_lean.errors import InputError
+from resimind_lean.lean.messages import Record
+from resimind_lean.memory.admission import storing
+from resimind_lean.memory.generalising import is_expansion
+from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.retrieval import usefulness
+from resimind_lean.memory.rules import Learner, rules
+from resimind_lean.memory.search import conclusion_of
+from resimind_lean.terms.printing import PLAIN
+from resimind_lean.terms.term import Claim, operands
+
+
+class Expanded(Record):
+    status: Status
+    expression: str
+    steps: tuple[str, ...]
+    """The kernel found each equal to the one before. If `proved`, the last is the answer."""
+    reason: str | None = None
+    proposals: int
+    rules: tuple[str, ...] = ()
+    """The learned rules that it applied."""
+    learned: tuple[str, ...] = ()
+    cost: Cost
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+
+@dataclass
+class Rewriter:
+    task: Expansion
+    rules: Sequence[Lemma]
+    laws: bool
+    """Whether to go on by single laws where no rule fits."""
+    used: list[Lemma] = field(default_factory=list)
+    name: str = "rewriter"
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        if task.round > 1:
+            return []
+        term = self.task.term(task.state.facts)
+        if not task.round and (found := by_rule(term, self.rules)):
+            self.used.append(found[1])
+            return [PLAIN.term(found[0])]
+        return [PLAIN.term(by_one_law(term))] if self.laws and (not task.round or self.used) else []
+
+
+class Expander:
+    def __init__(self, learner: Learner | None, run: str) -> None:
+        self._learner, self._run = learner, run
+        self._rules: tuple[object, list[Lemma]] = (None, [])
+
+    def _usable(self) -> list[Lemma]:
+        if not self._learner:
+            return []
+        view = self._learner.library.view()
+        if (change := view.last_ranked_change()) != self._rules[0]:
+            equations = (x for x in rules(view) if conclusion_of(x)[-1] == "@2:=" and not x.hyps)
+            found = [
+                x for x in equations if is_expansion((Claim("=", *operands(conclusion_of(x))),))
+            ]
+            fared = usefulness(view, [rule.number for rule in found])
+            self._rules = (change, sorted(found, key=lambda rule: -fared.get(rule.number, 0)))
+        return self._rules[1]
+
+    def expand(
+        self, task: Expansion, budget: Budget, model: Complete | None, *, laws: bool, learn: bool
+    ) -> Expanded:
+        rewriter = Rewriter(task, self._usable(), laws)
+        proposers: list[Proposer] = [
+            rewriter,
+            *([ModelProposer(model, INSTRUCTION)] if model else []),
+        ]
+        try:
+            outcome = Agent(task, task, proposers, budget).run()
+        except GaveUp as limit:
+            raise InputError(str(limit)) from None
+        steps = tuple(fact.action for fact in outcome.state.facts)
+        learned: list[Lemma] = []
+        if self._learner and not self._learner.library.frozen and outcome.solved:
+            library, used = self._learner.library, [rule.id for rule in rewriter.used]
+            if used:
+                library._searched("expansion", offered=used, used=used, strategies={})
+            if learn and steps and (len(steps) > 1 or not used):
+                whole = storing(
+                    task.check(task.expression, steps[-1:]), library, task.pool, self._run
+                )
+                learned += self._learner.learn(
+                    [library.get(i) for each in whole for i in each.records]
+                )
+        return Expanded(
+            status="proved" if outcome.solved else "unknown",
+            expression=PLAIN.term(task.term(())),
+            steps=steps,
+            reason=None if outcome.solved else outcome.reason,
+            proposals=len(outcome.attempts),
+            rules=tuple(dict.fromkeys(rule.name for rule in rewriter.used)),
+            learned=tuple(rule.name for rule in learned),
+            cost=outcome.cost,
+        )

@@ -1,0 +1,105 @@
+"""LeanDojo's `Dojo` on our worker, so that a search written for it runs with no tracing."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from lean_dojo import (
+    DojoCrashError,
+    DojoInitError,
+    DojoTacticTimeoutError,
+    LeanError,
+    ProofFinished,
+    ProofGivenUp,
+    TacticState,
+)
+
+from resimind_lean.api import Session
+from resimind_lean.chains.files import read_source
+from resimind_lean.errors import ResiMindError
+from resimind_lean.lean.commands import Environment, with_imports, with_sorry
+from resimind_lean.lean.states import ProofState
+
+
+@lru_cache(4)
+def _session(project: Path | None) -> Session:
+    return Session(project=project, library=False)
+
+
+@lru_cache(4)
+def _elaborated(session: Session, source: str, timeout: float) -> Environment:
+    """A file is read once for all its theorems."""
+    return session.guarded().run(source, timeout=timeout, theorems=True)
+
+
+class Dojo:
+    """`entry` is a `lean_dojo.Theorem`, anything else with `file_path` and `full_name`, or a statement.
+
+    The project is `project`, or else the theorem's repository if that is a folder on this machine.
+    """
+
+    def __init__(
+        self,
+        entry: Any,
+        timeout: float = 600,
+        additional_imports: tuple[str, ...] | list[str] = (),
+        *,
+        project: str | Path | None = None,
+        session: Session | None = None,
+    ) -> None:
+        self.entry, self.timeout, self.additional_imports = entry, timeout, additional_imports
+        self.is_successful = False
+        folder = project or getattr(getattr(entry, "repo", None), "url", None)
+        if folder and not session and not Path(folder).is_dir():
+            raise DojoInitError(
+                f"{folder} is not a folder; build a clone, and pass it as `project`"
+            )
+        self._session = session or _session(Path(folder).absolute() if folder else None)
+        self._states: list[ProofState] = []
+
+    def __enter__(self) -> tuple[Self, TacticState]:
+        try:
+            return self, self._kept(self._start(), None)
+        except ResiMindError as error:
+            raise DojoInitError(str(error)) from error
+
+    def __exit__(self, *_: object) -> None:
+        self._states.clear()
+
+    def _start(self) -> ProofState:
+        if isinstance(self.entry, str):
+            source = with_sorry(self.entry)
+            return (
+                self._session.guarded()
+                .run(with_imports(source, self.additional_imports))
+                .last_goal()
+            )
+        path = (self._session.pool.settings.project or Path()) / self.entry.file_path
+        source = with_imports(read_source(path), self.additional_imports)
+        theorems = _elaborated(self._session, source, max(self.timeout, 600)).theorems
+        if self.entry.full_name not in theorems:
+            raise DojoInitError(f"{path} has no theorem {self.entry.full_name}")
+        return theorems[self.entry.full_name].state
+
+    def _kept(self, state: ProofState, message: str | None) -> TacticState:
+        self._states.append(state)
+        return TacticState(str(state), len(self._states) - 1, message)
+
+    def run_tac(
+        self, state: TacticState, tactic: str
+    ) -> TacticState | ProofFinished | LeanError | ProofGivenUp:
+        """`ProofFinished` means that the kernel accepted the proof, on the allowed axioms."""
+        if not isinstance(state, TacticState) or not 0 <= state.id < len(self._states):
+            raise RuntimeError(f"{state} is not a state of this Dojo")
+        step = self._states[state.id].run(tactic, timeout=self.timeout)
+        message = "\n".join(each.text for each in step.messages) or None
+        if step.status == "unknown":
+            raise (DojoTacticTimeoutError if "timed out" in step.reason else DojoCrashError)(
+                step.reason
+            )
+        if step.status == "proved":
+            self.is_successful = True
+            return ProofFinished(len(self._states), message)
+        if step.state and step.status == "open":
+            return self._kept(step.state, message)
+        return ProofGivenUp() if step.reply.status == "sorry" else LeanError(step.reason)
