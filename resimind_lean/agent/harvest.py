@@ -41,7 +41,9 @@ def as_theorem(goal: Goal, proof: str, name: str) -> str:
         lambda m: "_" + "'" * (1 + int(_digits(m[1]))),
         f"{binders} : {goal.target}",
     )
-    return f"theorem {name} {statement} := by\n{indent(proof, '  ')}"
+    return (
+        f"set_option autoImplicit false in\ntheorem {name} {statement} := by\n{indent(proof, '  ')}"
+    )
 
 
 def _digits(superscripts: str) -> str:

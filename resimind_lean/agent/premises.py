@@ -1,7 +1,10 @@
 """The library as a proposer. Lean checks every use of a lemma."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
+from textwrap import dedent
 
 from resimind_lean.agent.loop import Outcome
 from resimind_lean.agent.portfolio import first_goal, this_round
@@ -17,6 +20,8 @@ from resimind_lean.memory.search import conclusion_of
 from resimind_lean.memory.view import View
 
 _DEEPEST = 6
+_LONGEST_SCRIPT = 400
+_PROOF = re.compile(r":=\s*by\b *\n?(.*)", re.DOTALL)
 
 
 @dataclass
@@ -28,6 +33,7 @@ class Memory:
     view: View
     retrieval: Retrieval
     horizon: Horizon | None
+    project: Path | None
     offered: dict[str, Lemma] = field(default_factory=dict)
     name: str = "memory"
     model: str | None = None
@@ -38,7 +44,10 @@ class Memory:
             return []
         if id(task.state) not in self._rounds:
             goal = first_goal(self.proof, task)
-            self._rounds[id(task.state)] = [*self._with_stored(goal), *self._with_indexed(goal)]
+            self._rounds[id(task.state)] = [
+                *self._with_stored(goal),
+                *self._with_indexed(goal, not task.state.facts),
+            ]
         return this_round(self.proof, self.name, task, self._rounds[id(task.state)])
 
     def used_in(self, outcome: Outcome) -> list[Lemma]:
@@ -67,13 +76,12 @@ class Memory:
             _grind(self._offer(self.lemmas)),
         ]
 
-    def _with_indexed(self, goal: Goal) -> list[list[str]]:
+    def _with_indexed(self, goal: Goal, is_root: bool) -> list[list[str]]:
         if not self.horizon:
             return []
         view = self.view
-        names = self._offer(
-            view.records(self.retrieval.ranked(view, goal.features, self.horizon, 24))
-        )
+        ranked = view.records(self.retrieval.ranked(view, goal.features, self.horizon, 24))
+        names = self._offer(ranked)
         defined = (
             n
             for n, x in view.named(goal.constants, indexed=True).items()
@@ -87,13 +95,30 @@ class Memory:
         if not names:
             return []
         return [
-            _grind(unfolded + names[:12]),
+            [*_grind(unfolded + names[:12]), *(self._neighbours(ranked) if is_root else ())],
             [*single, f"simp_all [{', '.join(own + names[:8])}]", *_grind(names[:4])],
             [
                 *_grind(own + names),
                 *(f"simp_all [{', '.join([*own, name])}]" for name in names[:4]),
             ],
         ]
+
+    def _neighbours(self, ranked: Sequence[Lemma]) -> list[str]:
+        """The short proofs of the theorems just before this one, and of its likeliest premises."""
+        assert self.horizon
+        lemmas = [*self.view.records(sorted(self.horizon.earlier)[-4:]), *ranked[:8]]
+        return [script for x in lemmas if self.project and (script := _script(self.project, x))]
+
+
+def _script(project: Path, lemma: Lemma) -> str | None:
+    path = project / str(lemma.origin.get("file"))
+    if not (lemma.span and lemma.kind == "theorem" and path.is_file()):
+        return None
+    text = "\n".join(
+        path.read_text("utf-8-sig", "replace").split("\n")[lemma.span[0] - 1 : lemma.span[2]]
+    )
+    proof = _PROOF.search(text)
+    return dedent(proof[1]) if proof and len(proof[1]) <= _LONGEST_SCRIPT else None
 
 
 def _grind(names: Sequence[str]) -> list[str]:

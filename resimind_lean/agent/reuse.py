@@ -62,7 +62,9 @@ class Reuse:
         horizon = (
             replace(Horizon.of_scope(self.view, proof.root.scope()), seq=0) if indexed else None
         )
-        return Memory(proof, lemmas, self.view, self.library.retrieval, horizon)
+        return Memory(
+            proof, lemmas, self.view, self.library.retrieval, horizon, self.pool.settings.project
+        )
 
     def keep_search(self, goal: Goal, memory: Memory, outcome: Outcome) -> None:
         if not self.library.frozen:

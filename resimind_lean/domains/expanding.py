@@ -10,7 +10,7 @@ from resimind_lean.agent.models import Complete, ModelProposer
 from resimind_lean.agent.protocols import Proposer, Task
 from resimind_lean.certify.algebra import GaveUp
 from resimind_lean.chains.results import Status
-from resimind_lean.domains.expansion import INSTRUCTION, Expansion
+from resimind_lean.domains.expansion import INSTRUCTION, Expansion, up_to_order
 from resimind_lean.domains.rewriting import by_one_law, by_rule
 from resimind_lean.errors import InputError
 from resimind_lean.lean.messages import Record
@@ -57,7 +57,13 @@ class Rewriter:
         if not task.round and (found := by_rule(term, self.rules)):
             self.used.append(found[1])
             return [PLAIN.term(found[0])]
-        return [PLAIN.term(by_one_law(term))] if self.laws and (not task.round or self.used) else []
+        if not self.laws or (task.round and not self.used):
+            return []
+        # The loop would send back a line that only drops a `1*`.
+        key, line = up_to_order(term), by_one_law(term)
+        while up_to_order(line) == key and line != term:
+            term, line = line, by_one_law(line)
+        return [PLAIN.term(line)]
 
 
 class Expander:

@@ -62,7 +62,7 @@ class Expansion:
         goal = Obligation("expand", f"expand {self._current(facts)}")
         return Remainder(
             (goal,) if brackets or uncollected else (),
-            _up_to_order(term),
+            (up_to_order(term), bool(brackets or uncollected)),
             brackets + uncollected / 2,
         )
 
@@ -86,10 +86,10 @@ class Expansion:
         return verdicts
 
 
-def _up_to_order(term: Term) -> Hashable:
+def up_to_order(term: Term) -> Hashable:
     """Equal for terms that differ in the order of summands or factors, or by `+ 0` or `* 1`."""
     if term[-1] in ("+", "-"):
-        parts = [(minus, _up_to_order(part)) for minus, part in summands(term) if part != ("0",)]
+        parts = [(minus, up_to_order(part)) for minus, part in summands(term) if part != ("0",)]
         return (
             parts[0][1] if len(parts) == 1 and not parts[0][0] else ("+", *sorted(parts, key=repr))
         )
@@ -100,6 +100,6 @@ def _up_to_order(term: Term) -> Hashable:
             if factor[-1] == "*":
                 waiting += operands(factor)
             elif factor != ("1",):
-                factors.append(_up_to_order(factor))
+                factors.append(up_to_order(factor))
         return factors[0] if len(factors) == 1 else ("*", *sorted(factors, key=repr))
-    return (term[-1], *map(_up_to_order, operands(term)))
+    return (term[-1], *map(up_to_order, operands(term)))

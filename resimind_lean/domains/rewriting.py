@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from resimind_lean.certify.algebra import Ring
-from resimind_lean.memory.generalising import is_flat, is_monomial
+from resimind_lean.memory.generalising import additive, is_flat, is_monomial
 from resimind_lean.memory.patterns import instantiate, match
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.search import conclusion_of
@@ -38,8 +38,9 @@ def by_rule(term: Term, rules: Sequence[Lemma]) -> tuple[Term, Lemma] | None:
     """The first rule that fits the largest part."""
     equations = [(Claim("=", *operands(conclusion_of(rule))), rule) for rule in rules]
     for span in [(0, len(term)), *reversed([*_brackets(term)])] if rules else ():
+        part = additive(term[slice(*span)])
         for equation, rule in equations:
-            if (bindings := match(equation.lhs, term[slice(*span)])) is not None:
+            if (bindings := match(equation.lhs, part)) is not None:
                 return _replaced(term, span, instantiate(equation, bindings).rhs), rule
     return None
 
@@ -50,7 +51,8 @@ def by_one_law(term: Term) -> Term:
     if not span:
         return collected(signed_sum(_opened(term)))
     operator, (first, *others) = term[span[1] - 1], operands(term, span[1])
-    tidy = collected(signed_sum(_opened(first)))
+    first, others = signed_sum(_opened(first)), [signed_sum(_opened(other)) for other in others]
+    tidy = collected(first)
     if operator[0] == "^":
         exponent = int(operator[1:])
         new = (

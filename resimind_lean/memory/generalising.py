@@ -5,7 +5,17 @@ from itertools import count
 from string import ascii_lowercase
 
 from resimind_lean.certify.algebra import GaveUp, Ring
-from resimind_lean.terms.term import Claim, Term, has_calls, operands, sides, summands, variables
+from resimind_lean.terms.term import (
+    Claim,
+    Term,
+    has_calls,
+    negated,
+    operands,
+    sides,
+    start_of,
+    summands,
+    variables,
+)
 
 LONGEST = 400
 """In tokens. A longer rule would hardly be met again."""
@@ -19,6 +29,17 @@ def is_monomial(term: Term) -> bool:
 
 def is_flat(term: Term) -> bool:
     return all(is_monomial(part) for _, part in summands(term))
+
+
+def additive(term: Term) -> Term:
+    """With `a - 2*b` as `a + (-2)*b`, so that one rule serves every choice of signs."""
+    tokens: list[str] = []
+    for token in term:
+        start = start_of(tokens, len(tokens)) if token == "-" else 0
+        if token == "-" and is_monomial(tuple(tokens[start:])):
+            tokens[start:], token = negated(tuple(tokens[start:])), "+"
+        tokens.append(token)
+    return tuple(tokens)
 
 
 def is_polynomial(term: Term) -> bool:
@@ -39,7 +60,7 @@ def outline(claims: Claims) -> tuple[object, ...]:
         return "_" if is_monomial(term) else (term[-1], *map(blanked, operands(term)))
 
     if is_expansion(claims):
-        return (blanked(claims[0].lhs),)
+        return (blanked(additive(claims[0].lhs)),)
     return tuple((claim.relation, blanked(claim.lhs), blanked(claim.rhs)) for claim in claims)
 
 
@@ -65,7 +86,11 @@ def guesses(claims: Claims, partner: Claims | None) -> Iterator[Claims]:
     """The boldest first. For an expansion, the right side is worked out anew."""
     holes: dict[object, Term] = {}
     if is_expansion(claims):
-        lhs = anti_unify(claims[0].lhs, partner[0].lhs, holes) if partner else claims[0].lhs
+        lhs = additive(claims[0].lhs)
+        lhs = anti_unify(lhs, additive(partner[0].lhs), holes) if partner else lhs
+        lhs = tuple(
+            t for t, last in zip(lhs, ("", *lhs), strict=False) if t != "~" or not last.isdigit()
+        )
         ring = Ring([lhs := abstracted(lhs, {}, shared=False)])
         try:
             yield _lettered((Claim("=", lhs, ring.term(ring.ratio(lhs).above)),))

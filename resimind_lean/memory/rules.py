@@ -11,7 +11,14 @@ from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.source import IMPORT
 from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
-from resimind_lean.memory.generalising import LONGEST, Claims, guesses, is_expansion, outline
+from resimind_lean.memory.generalising import (
+    LONGEST,
+    Claims,
+    additive,
+    guesses,
+    is_expansion,
+    outline,
+)
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.loading import Support
 from resimind_lean.memory.patterns import as_term, match
@@ -108,5 +115,5 @@ class Learner:
 
 def _covers(rule: Term, claims: Claims) -> bool:
     if is_expansion(claims):
-        return match(operands(rule)[0], claims[0].lhs) is not None
+        return match(operands(rule)[0], additive(claims[0].lhs)) is not None
     return match(rule, as_term(claims[0])) is not None
