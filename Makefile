@@ -16,13 +16,19 @@ setup: $(VENV)/installed
 demo: setup
 	$(BIN)/resimind-lean check examples; test $$? -eq 1
 
-# One test looks at the HTML report in a real browser.
+# The HTML report and the web page are tested in a real browser.
 browser:
 	@command -v chromium || command -v google-chrome \
 	  || (apt-get update -qq && apt-get install -y -qq chromium) \
-	  || (echo "Install Chromium, which one test needs." && false)
+	  || (echo "Install Chromium, which the tests need." && false)
 
-test: setup browser
+# Kimina's client needs Python 3.12, so it gets one of its own.
+$(VENV)/python312/installed: | $(VENV)/installed
+	$(BIN)/python tests/python312.py $(VENV)/python312
+	$(VENV)/python312/bin/python -m pip install --quiet kimina-client==0.2.1 pygments
+	touch $@
+
+test: setup browser $(VENV)/python312/installed
 	$(BIN)/pytest
 
 lint: $(VENV)/installed

@@ -35,7 +35,7 @@ def main() -> None:
             start, proposals, learned = perf_counter(), 0, 0
             with Session(library=library) as lean:
                 for number, problem in enumerate(problems(options.count, options.seed), 1):
-                    result = lean.expand(problem)
+                    result = lean.expand(problem, by="laws")
                     if not result:
                         raise SystemExit(f"{problem}: {result.reason}")
                     proposals, learned = proposals + result.proposals, learned + len(result.learned)

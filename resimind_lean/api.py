@@ -9,6 +9,7 @@ import os
 import threading
 import weakref
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
@@ -29,7 +30,7 @@ if TYPE_CHECKING:
     from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.chains.rows import Row
-    from resimind_lean.domains.expanding import Expanded, Expander
+    from resimind_lean.domains.expanding import Expanded, Expander, Method
     from resimind_lean.lean.commands import Environment, Options, Repl
     from resimind_lean.lean.goals import Residual
     from resimind_lean.lean.states import ProofState
@@ -55,15 +56,23 @@ class Session:
         if isinstance(library, str | os.PathLike) or library is None:
             library = open_library(library, project)
         self.library: Library | None = library or None
+        self._origin: Session | None = None
         self._run = os.urandom(6).hex()
         folder = Path(project).absolute() if project else None
         jobs = default_jobs() if jobs is None else jobs
         self.pool = Pool(Settings(jobs, timeout, memory, folder, download))
         self._interactive = Pool(self.pool.settings, interactive=True)
-        self._guarded, self._elaborators, self._judges = (
-            Pool(self.pool.settings, interactive=True, confined=not unconfined) for _ in range(3)
+        self._guarded, self._elaborators, self._judges, self._snippets = (
+            Pool(self.pool.settings, interactive=True, confined=not unconfined) for _ in range(4)
         )
-        pools = (self.pool, self._interactive, self._guarded, self._elaborators, self._judges)
+        pools = (
+            self.pool,
+            self._interactive,
+            self._guarded,
+            self._elaborators,
+            self._judges,
+            self._snippets,
+        )
         self._close = weakref.finalize(self, _close_all, *pools)
 
     def __enter__(self) -> Self:
@@ -125,9 +134,7 @@ class Session:
         emit: Path | None = None,
     ) -> Iterator[ChainResult]:
         """`live` reads `rows` on another thread, so that no result waits for the next row."""
-        from resimind_lean.chains.checking import check_live, check_rows
-
-        results = (check_live if live else check_rows)(self.pool, rows, repair=repair)
+        results = self._checked(rows, repair=repair, live=live)
         if self.library and not self.library.frozen:
             from resimind_lean.memory.admission import storing
 
@@ -137,6 +144,19 @@ class Session:
 
             results = emitting(results, emit, self.pool.build().toolchain.version)
         yield from results
+
+    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[ChainResult]:
+        from resimind_lean.chains.checking import check_live, check_rows
+
+        return (check_live if live else check_rows)(self.pool, rows, repair=repair)
+
+    def with_library(self, library: Library) -> Self:
+        """A session on the same workers."""
+        other = copy(self)
+        other.library, other._origin = library, self
+        for stale in ("memory", "_expander"):
+            vars(other).pop(stale, None)
+        return other
 
     @cached_property
     def repl(self) -> Repl:
@@ -171,6 +191,16 @@ class Session:
         self.start(interactive=True)
         return self.repl.run(source, None, timeout, **options)
 
+    @cached_property
+    def _snippet_repl(self) -> Repl:
+        return self._repl_on(self._snippets)
+
+    def run_untrusted(self, source: str, *, timeout: float | None = None) -> Environment:
+        """As `run`, but confined and audited. It gives no verdict: `verify` does."""
+        from resimind_lean.audit.snippets import run_snippet
+
+        return run_snippet(self._snippet_repl, source, timeout or self.pool.settings.timeout)
+
     def goal(self, statement: str) -> ProofState:
         """The proof state for a proposition, a theorem without its proof, or the last `sorry`."""
         from resimind_lean.lean.commands import with_sorry
@@ -185,6 +215,7 @@ class Session:
         proposers: Callable[[TacticProof], Sequence[Proposer]] | None = None,
         allow_code: bool = False,
         policy: Policy | None = None,
+        untrusted: bool = False,
     ) -> Prover:
         """With a library and no `policy`, one is fitted from the library's log."""
         from resimind_lean.agent.budget import Budget
@@ -193,7 +224,7 @@ class Session:
         from resimind_lean.agent.reuse import Reuse
 
         budget = budget or Budget(seconds=self.pool.settings.timeout)
-        repl = self.guarded(untrusted=bool(model))
+        repl = self.guarded(untrusted=untrusted or bool(model))
         reuse = Reuse(self.library, self.pool, repl, self._run) if self.library else None
         # Code that a tactic runs could speak for its own worker, so then a judge has the last word.
         judge = self._objection if allow_code else None
@@ -229,10 +260,10 @@ class Session:
         variables: Sequence[str] = (),
         model: Complete | None = None,
         budget: Budget | None = None,
-        laws: bool | None = None,
+        by: Method | None = None,
         learn: bool = True,
     ) -> Expanded:
-        """Multiplies out a polynomial in checked steps: by learned rules, then by `model` or single `laws`."""
+        """Multiplies out a polynomial in checked steps. Where no learned rule fits, it goes on `by` that."""
         self.start()
         from resimind_lean.agent.budget import Budget
         from resimind_lean.domains.expansion import Expansion
@@ -240,7 +271,7 @@ class Session:
         task = Expansion(self.pool, expression, tuple(variables))
         budget = budget or Budget(attempts=10_000, seconds=self.pool.settings.timeout)
         return self._expander.expand(
-            task, budget, model, laws=not model if laws is None else laws, learn=learn
+            task, budget, model, by=by or ("rules" if model else "algebra"), learn=learn
         )
 
     @cached_property

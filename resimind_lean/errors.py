@@ -1,9 +1,11 @@
 """The errors that users are meant to see. Each says whose fault it is."""
 
-from typing import TYPE_CHECKING, Self
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, Self
 
-if TYPE_CHECKING:
-    from pydantic import ValidationError
+
+class _Validation(Protocol):
+    def errors(self) -> Sequence[Mapping[str, Any]]: ...
 
 
 class ResiMindError(Exception):
@@ -14,7 +16,7 @@ class InputError(ResiMindError):
     """The caller's input or options are wrong."""
 
     @classmethod
-    def of(cls, error: "ValidationError", place: str) -> Self:
+    def of(cls, error: _Validation, place: str) -> Self:
         """Names the first field at fault."""
         problem = error.errors()[0]
         field = "".join(

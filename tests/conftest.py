@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from resimind_lean import Session
 
+os.environ.pop("GITHUB_ACCESS_TOKEN", None)  # With one, importing lean_dojo calls GitHub.
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

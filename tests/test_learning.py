@@ -51,14 +51,14 @@ def test_both_terms_are_instances_of_their_generalisation(a, b):
 @given(EXPRESSIONS)
 def test_expansion_agrees_with_sympy_whatever_has_been_learned(lean, veteran, expression):
     for session in (lean, veteran):
-        result = session.expand(expression)
+        result = session.expand(expression, by="laws")
         assert result, result.reason
         answer = (result.expression, *result.steps)[-1]
         assert sympy.sympify(answer, evaluate=True) == sympy.expand(sympy.sympify(expression))
 
 
 def test_a_rule_saves_the_steps_until_it_is_revoked(learner):
-    first = learner.expand("(2x + 3)^3")
+    first = learner.expand("(2x + 3)^3", by="laws")
     assert first.proposals > 5
     again = learner.expand("(7t - 5)^3")
     assert (again.proposals, again.rules) == (1, first.learned)

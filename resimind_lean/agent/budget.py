@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from time import monotonic
 
 from resimind_lean.errors import InputError
+from resimind_lean.lean.cancelling import CANCELLED, cancellation
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ class Ledger:
         return max(0.001, self.budget.seconds - self.seconds)
 
     def overspent(self) -> str | None:
+        if cancellation.get().is_set():
+            return CANCELLED
         budget = self.budget
         for spent, limit, what, option in (
             (self.seconds, budget.seconds, "seconds", "--timeout"),

@@ -21,6 +21,7 @@ from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.agent.text import Text
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult, Status
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.lean.cancelling import CANCELLED, cancellation
 from resimind_lean.lean.commands import Environment, Repl, with_sorry
 from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.messages import Record, Site
@@ -103,6 +104,8 @@ class Prover:
                 lean_text(source), tuple(extra_imports), self.reuse.view if self.reuse else None
             )
             filled, stuck = self._fill(text)
+            if cancellation.get().is_set():
+                raise NoAnswerError(CANCELLED)  # That is no dead end.
             if stuck:
                 for goal, residual in stuck:
                     self._records += self.reuse.keep_setback(goal, residual) if self.reuse else []

@@ -5,6 +5,7 @@ from collections import OrderedDict, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import Context, copy_context
 from hashlib import sha256
 from itertools import groupby, islice
 from pathlib import Path
@@ -155,7 +156,7 @@ class Batches:
             sorted(work, key=lambda item: item[:3]), key=lambda item: item[1]
         ):
             while run := [item[2:] for item in islice(group, _RUN)]:
-                threads.submit(self._run, statement, run, first_error)
+                threads.submit(copy_context().run, self._run, statement, run, first_error)
         return started
 
     def _run(
@@ -191,7 +192,8 @@ class Batches:
                 self._statements.popitem(last=False)
         if mine:
             try:
-                future.set_result(self._court.lock(statement))
+                # Others may wait for it too, so this caller's leaving does not cancel it.
+                future.set_result(Context().run(self._court.lock, statement))
             except Exception as error:
                 future.set_exception(error)
                 with self._lock:

@@ -7,6 +7,7 @@ from time import monotonic
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from resimind_lean.lean.cancelling import CANCELLED, cancellation
 from resimind_lean.terms.parsing import exact
 from resimind_lean.terms.term import (
     Leaves,
@@ -142,6 +143,8 @@ class Ring:
         return min(self._deadline - monotonic(), 1e6)
 
     def check_time(self) -> None:
+        if cancellation.get().is_set():
+            raise GaveUp(CANCELLED)
         if monotonic() > self._deadline:
             raise GaveUp("the search for a certificate timed out (--timeout raises the limit)")
 

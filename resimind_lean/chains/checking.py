@@ -13,6 +13,8 @@ from resimind_lean.chains.reading import Draft
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
 from resimind_lean.chains.rows import Row
 from resimind_lean.chains.steps import Link
+from resimind_lean.errors import NoAnswerError
+from resimind_lean.lean.cancelling import CANCELLED, cancellation
 from resimind_lean.lean.pool import Pool
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.scanning import ReadError
@@ -99,6 +101,8 @@ def check_rows(pool: Pool, rows: Iterable[Row], *, repair: bool = True) -> Itera
     """Results in order. Python works a bounded number of rows ahead of the kernel."""
     window: deque[PendingChain] = deque()
     for row in rows:
+        if cancellation.get().is_set():
+            raise NoAnswerError(CANCELLED)
         window.append(PendingChain(pool, row, repair=repair))
         while window and (len(window) >= _WINDOW_PER_JOB * pool.settings.jobs or window[0].done()):
             yield window.popleft().result()

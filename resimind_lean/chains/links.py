@@ -9,6 +9,7 @@ from resimind_lean.certify.finding import investigate
 from resimind_lean.chains.repair import Mismatch, rounding
 from resimind_lean.chains.results import LinkResult
 from resimind_lean.chains.steps import Link
+from resimind_lean.lean.cancelling import CANCELLED
 from resimind_lean.lean.goals import Residual
 from resimind_lean.lean.messages import Certify
 from resimind_lean.lean.pool import Pool
@@ -64,7 +65,7 @@ class PendingLink:
                 conditions=conditions,
                 residual=self._residual(outcome.reason),
                 claims=self._claims,
-                exhausted=not self._verdict,
+                exhausted=not self._verdict and finding.reason != CANCELLED,
             )
             return undecided, ()
         repaired = self._repair[1].outcome() if self._repair else None

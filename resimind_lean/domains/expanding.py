@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from resimind_lean.agent.audit import Cost
 from resimind_lean.agent.budget import Budget
@@ -11,17 +12,20 @@ from resimind_lean.agent.protocols import Proposer, Task
 from resimind_lean.certify.algebra import GaveUp
 from resimind_lean.chains.results import Status
 from resimind_lean.domains.expansion import INSTRUCTION, Expansion, up_to_order
-from resimind_lean.domains.rewriting import by_one_law, by_rule
+from resimind_lean.domains.rewriting import by_one_law, by_rule, expanded
 from resimind_lean.errors import InputError
 from resimind_lean.lean.messages import Record
 from resimind_lean.memory.admission import storing
-from resimind_lean.memory.generalising import is_expansion
+from resimind_lean.memory.generalising import is_expansion, is_flat
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.retrieval import usefulness
 from resimind_lean.memory.rules import Learner, rules
 from resimind_lean.memory.search import conclusion_of
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, operands
+
+Method = Literal["rules", "laws", "algebra"]
+"""Where no rule fits: stop, take one law a step, or go to the end at once."""
 
 
 class Expanded(Record):
@@ -44,8 +48,7 @@ class Expanded(Record):
 class Rewriter:
     task: Expansion
     rules: Sequence[Lemma]
-    laws: bool
-    """Whether to go on by single laws where no rule fits."""
+    by: Method
     used: list[Lemma] = field(default_factory=list)
     name: str = "rewriter"
     model: str | None = None
@@ -57,8 +60,10 @@ class Rewriter:
         if not task.round and (found := by_rule(term, self.rules)):
             self.used.append(found[1])
             return [PLAIN.term(found[0])]
-        if not self.laws or (task.round and not self.used):
+        if task.round and not self.used:
             return []
+        if self.by != "laws":
+            return [PLAIN.term(expanded(term))] * (self.by == "algebra" or is_flat(term))
         # The loop would send back a line that only drops a `1*`.
         key, line = up_to_order(term), by_one_law(term)
         while up_to_order(line) == key and line != term:
@@ -85,9 +90,9 @@ class Expander:
         return self._rules[1]
 
     def expand(
-        self, task: Expansion, budget: Budget, model: Complete | None, *, laws: bool, learn: bool
+        self, task: Expansion, budget: Budget, model: Complete | None, *, by: Method, learn: bool
     ) -> Expanded:
-        rewriter = Rewriter(task, self._usable(), laws)
+        rewriter = Rewriter(task, self._usable(), by)
         proposers: list[Proposer] = [
             rewriter,
             *([ModelProposer(model, INSTRUCTION)] if model else []),

@@ -10,10 +10,14 @@ from resimind_lean.memory.search import conclusion_of
 from resimind_lean.terms.term import Claim, Term, operands, power, signed_sum, start_of, summands
 
 
+def expanded(term: Term) -> Term:
+    ring = Ring([term])
+    return ring.term(ring.ratio(term).above)
+
+
 def collected(term: Term) -> Term:
     """Merges like terms in a sum without brackets, and leaves any other term as it is."""
-    ring = Ring([term])
-    return ring.term(ring.ratio(term).above) if is_flat(term) else term
+    return expanded(term) if is_flat(term) else term
 
 
 def _brackets(term: Term) -> Iterator[tuple[int, int]]:

@@ -98,10 +98,10 @@ class CommunityRepl:
         )
         self._environments.append(self._used(result.handle))
         sorries = [
-            self._sorry(hole) | _span(hole) for hole in result.holes if hole.site.kind != "step"
+            self._sorry(hole) | span_json(hole) for hole in result.holes if hole.site.kind != "step"
         ]
         tactics = [self._step(hole) for hole in result.holes if hole.site.kind == "step"]
-        lists = {"messages": _messages(result.messages), "sorries": sorries, "tactics": tactics}
+        lists = {"messages": messages_json(result.messages), "sorries": sorries, "tactics": tactics}
         return {"env": len(self._environments) - 1} | _filled(lists)
 
     def _tactic(self, tactic: str, number: int) -> dict[str, Any]:
@@ -118,7 +118,11 @@ class CommunityRepl:
             m.model_copy(update={"start": _NOWHERE, "end": _NOWHERE}) for m in step.messages
         ]
         sorries = [self._sorry(hole) for hole in step.holes]
-        lists = {"messages": _messages(messages), "sorries": sorries, "traces": step.reply.traces}
+        lists = {
+            "messages": messages_json(messages),
+            "sorries": sorries,
+            "traces": step.reply.traces,
+        }
         return {
             "proofState": self._number(step.state),
             "goals": step.state.texts,
@@ -129,7 +133,7 @@ class CommunityRepl:
         return {"proofState": self._number(hole.state), "goal": "\n".join(hole.state.texts)}
 
     def _step(self, hole: Hole) -> dict[str, Any]:
-        return _span(hole) | {
+        return span_json(hole) | {
             "proofState": self._number(hole.state),
             "goals": "\n".join(hole.state.texts) or "no goals",
             "tactic": hole.site.tactic,
@@ -149,11 +153,11 @@ class CommunityRepl:
         return handle
 
 
-def _span(hole: Hole) -> dict[str, Any]:
+def span_json(hole: Hole) -> dict[str, Any]:
     return {"pos": dict(hole.site.start), "endPos": dict(hole.site.end)}
 
 
-def _messages(messages: Sequence[Message]) -> list[dict[str, Any]]:
+def messages_json(messages: Sequence[Message]) -> list[dict[str, Any]]:
     return [
         {
             "severity": m.severity,

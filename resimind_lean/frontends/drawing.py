@@ -61,7 +61,7 @@ def svg(lemmas: Sequence[Lemma]) -> str:
     for node, (x, y, width) in boxes.items():
         lemma = by_id[node]
         parts.append(
-            f"<g><title>{html.escape(lemma.statement)}</title>"
+            f'<g data-id="{html.escape(node)}"><title>{html.escape(lemma.statement)}</title>'
             f'<rect x="{x}" y="{y}" width="{width}" height="30" rx="6" stroke="#777" '
             f'fill="{_FILLS.get(lemma.status, _OTHER)}"/>'
             f'<text x="{x + 10}" y="{y + 20}">{html.escape(_label(lemma))}</text></g>'

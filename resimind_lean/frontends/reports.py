@@ -14,7 +14,7 @@ from resimind_lean.errors import InputError
 from resimind_lean.frontends import mathml
 from resimind_lean.frontends.terminal import MARKS, describe, details, shown
 
-_STYLE = """
+STYLE = """
 :root { color-scheme: light dark; --line: #8884; --good: #1a7f37; --bad: #cf222e; --open: #9a6700 }
 body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
 h1 { font-size: 1.5rem; margin-bottom: .25rem } h2 { font-size: 1rem; margin: 0; overflow-wrap: anywhere }
@@ -79,26 +79,30 @@ class HtmlReport(FileReport):
             '<!doctype html><html lang="en"><meta charset="utf-8"><title>Checked chains</title>'
             '<meta name="viewport" content="width=device-width, initial-scale=1">'
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-            f"<style>{_STYLE}</style><h1>Checked chains</h1><p>{totals}"
+            f"<style>{STYLE}</style><h1>Checked chains</h1><p>{totals}"
             '<label><input type="checkbox" id="problems"> show only problems</label></p>\n',
             "</html>\n",
         )
 
     def _entry(self, result: ChainResult) -> Iterator[str]:
-        status = "skipped" if result.skipped else result.status
-        yield f'<section class="{status}"><h2><b>{status}</b>{_text(result.id)}</h2>'
-        if note := result.skipped or result.error:
-            yield f"<p>{_text(note)}</p></section>\n"
-            return
-        if result.given:
-            yield f"<p>given {', '.join(map(mathml.claim, result.given))}</p>"
-        for link in result.links:
-            mark = f"<b>{MARKS.get(link.status, '✗')} {link.number}</b>"
-            notes = "".join(f"<p>{_text(shown(line, 2000))}</p>" for line in details(link))
-            yield f'<div class="link {link.status}">{mark} {mathml.claim(link.claims[0])}{notes}</div>'
-        if result.conditions:
-            yield f"<p>provided that {_text(', '.join(f'{c} ≠ 0' for c in result.conditions))}</p>"
-        yield "</section>\n"
+        return section(result)
+
+
+def section(result: ChainResult) -> Iterator[str]:
+    status = "skipped" if result.skipped else result.status
+    yield f'<section class="{status}"><h2><b>{status}</b>{_text(result.id)}</h2>'
+    if note := result.skipped or result.error:
+        yield f"<p>{_text(note)}</p></section>\n"
+        return
+    if result.given:
+        yield f"<p>given {', '.join(map(mathml.claim, result.given))}</p>"
+    for link in result.links:
+        mark = f"<b>{MARKS.get(link.status, '✗')} {link.number}</b>"
+        notes = "".join(f"<p>{_text(shown(line, 2000))}</p>" for line in details(link))
+        yield f'<div class="link {link.status}">{mark} {mathml.claim(link.claims[0])}{notes}</div>'
+    if result.conditions:
+        yield f"<p>provided that {_text(', '.join(f'{c} ≠ 0' for c in result.conditions))}</p>"
+    yield "</section>\n"
 
 
 class JunitReport(FileReport):

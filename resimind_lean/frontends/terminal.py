@@ -44,7 +44,7 @@ def shown(text: object, widest: int = _WIDEST) -> str:
 
 def coloured(status: str, width: int = 0) -> str:
     text = f"{status:{width or 1}}"
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR"):
+    if not os.isatty(1) or os.environ.get("NO_COLOR"):
         return text
     return typer.style(text, fg=_COLOURS.get(status, "red"), bold=True)
 
@@ -147,17 +147,20 @@ class Report:
         if self.skipped:
             heading = f"\nformulas skipped: {len(self.skipped):,}"
             print(
-                heading, *self.skipped, sep="\n", file=sys.stderr if self._as_json else sys.stdout
+                heading,
+                *self.skipped,
+                sep="\n",
+                file=sys.stderr if self._as_json else sys.__stdout__,
             )
         if counts and not self._as_json:
             parts = ", ".join(
                 f"{count:,} {coloured(status)}" for status, count in counts.most_common()
             )
-            print(f"\n{parts} in {monotonic() - self._start:.2f} s")
+            print(f"\n{parts} in {monotonic() - self._start:.2f} s", file=sys.__stdout__)
 
     def _release(self) -> None:
         if self._held:
-            print("\n".join(self._held), flush=True)
+            print("\n".join(self._held), flush=True, file=sys.__stdout__)
             self._held.clear()
 
     def _redraw(self) -> None:

@@ -28,6 +28,8 @@ class Options(TypedDict, total=False):
     trace: bool
     """With `theorems`, also the tactics that each proof runs."""
     audit: bool
+    plain: bool
+    """Give up at the first command that could run code of its own."""
     reuse: bool
     """Do not run again the opening commands that the last such source had too."""
 
@@ -73,6 +75,7 @@ class Repl:
             holes_at(self._context, handle, reply.sites),
             reply.declared,
             reply.commands,
+            reply.refused,
         )
 
     def _heap(self) -> Heap:
@@ -93,6 +96,8 @@ class Environment:
     declared: tuple[Declared, ...]
     commands: tuple[Command, ...]
     """Like `declared`, only filled in by `audit`."""
+    refused: bool
+    """Whether `plain` gave up."""
 
     @property
     def errors(self) -> list[Message]:

@@ -36,6 +36,7 @@ class Command(Record):
 
 class Elaborated(Reply):
     import_error: str | None = None
+    refused: bool = False
     messages: tuple[Message, ...] = ()
     sites: tuple[Site, ...] = ()
     declared: tuple[Declared, ...] = ()

@@ -49,6 +49,7 @@ class Commands(Request):
     trace: bool = False
     audit: bool = False
     reuse: bool = False
+    plain: bool = False
 
 
 class Tactics(Request):

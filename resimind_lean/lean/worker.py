@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from resimind_lean.errors import SetupError
+from resimind_lean.lean.cancelling import CANCELLED, cancellation
 from resimind_lean.lean.process import Launch, Process
 
 _POLL_SECONDS = 0.05
@@ -38,6 +39,7 @@ class _Request:
     line: bytes
     timeout: float
     reply: Future[Reply] = field(default_factory=Future)
+    cancelled: threading.Event = field(default_factory=cancellation.get)
     sent: float = 0
     crashes: int = 0
     stopped: NoAnswer | None = None
@@ -64,8 +66,8 @@ class Worker:
     def submit(self, line: bytes, timeout: float) -> Future[Reply]:
         request = _Request(line, timeout, sent=monotonic())
         with self._lock:
-            if self._ended:
-                request.reply.set_result(self._ended)
+            if self._ended or request.cancelled.is_set():
+                request.reply.set_result(self._ended or NoAnswer(CANCELLED))
             else:
                 self._waiting.append(request)
                 self._process.send(line)
@@ -116,6 +118,8 @@ class Worker:
             > _LOADING_SECONDS + request.timeout
         ):
             request.stopped = timed_out(allowed)
+        elif elapsed > _POLL_SECONDS and request.cancelled.is_set() and not self._loading:
+            request.stopped = NoAnswer(CANCELLED)
         elif elapsed > _POLL_SECONDS and self._process.megabytes() > self._megabytes:
             if self._used and not request.crashes:
                 # Earlier requests' imports may be what fills it, so this one gets a fresh start.

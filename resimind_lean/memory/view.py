@@ -29,7 +29,7 @@ class View:
             if as_of is None:
                 return cls(store, archive.head.seq, namespace)
             if isinstance(as_of, int) or (isinstance(as_of, str) and as_of.isdecimal()):
-                return cls(store, min(int(as_of), archive.head.seq), namespace)
+                return cls(store, max(0, min(int(str(as_of)[:30]), archive.head.seq)), namespace)
             query = "SELECT seq FROM events WHERE time <= ? ORDER BY time DESC, seq DESC LIMIT 1"
             row = archive.db.execute(query, [_moment(as_of)]).fetchone()
             return cls(store, row[0] if row else 0, namespace)

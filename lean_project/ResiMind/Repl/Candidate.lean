@@ -24,7 +24,8 @@ private partial def words : Syntax → List String
   | .ident _ _ name _ => [name.toString]
   | stx => stx.getArgs.toList.flatMap words
 
-private partial def isPlain (command : Syntax) : Bool :=
+/-- Whether the command cannot run code of its own. -/
+partial def isPlain (command : Syntax) : Bool :=
   if command.isOfKind ``Parser.Command.in then isPlain command[0] && isPlain command[2] else
   let oddAttribute := command.find? fun stx =>
     stx.isOfKind ``Parser.Term.attrInstance && !(words stx).all plainAttributes.contains

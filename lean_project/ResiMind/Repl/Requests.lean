@@ -78,7 +78,9 @@ private def commands (parent : Option Scene) : IO Json := do
       | .ok imports => pure ({ imports, state := Command.mkState imports.env }, start, messages)
       | .error error => return json% { import_error: $(toString error) }
   worker.limit request fun cancel => do
-    let options : CommandOptions := { trees := flag request "trees", nameExamples := flag request "audit" }
+    let options : CommandOptions := {
+      trees := flag request "trees", nameExamples := flag request "audit"
+      admit := fun command => !flag request "plain" || isPlain command }
     let work (earlier : Array Elaborated) := do
       let (state, messages, elaborated) ← elaborate input start scene.state { options with earlier } cancel
       return ((state, messages), elaborated)
@@ -86,6 +88,8 @@ private def commands (parent : Option Scene) : IO Json := do
       if parent.isNone && flag request "reuse" then
         worker.resuming scene.imports s!"statement {options.trees} {options.nameExamples}" cancel work
       else work #[]
+    if flag request "plain" && !elaborated.back?.any (Parser.isTerminalCommand ·.command) then
+      return json% { refused: true }
     let sites (find : Assign → InfoTree → IO (List Site)) := elaborated.toList.flatMapM fun command =>
       command.trees.flatMapM (find (.fresh scene.imports command.before))
     let mut found ← sites sorries

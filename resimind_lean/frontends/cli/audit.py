@@ -12,13 +12,16 @@ from typer import Argument, Option
 from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
+from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from resimind_lean.chains.rows import Row
 
 
+@with_session(*options.LIBRARY_OPTIONS, ray=True)
 def verify(
+    lean: Session,
     files: Annotated[
         list[Path],
         Argument(
@@ -32,42 +35,27 @@ def verify(
     resume: Annotated[
         Path | None, Option(metavar="FILE", help="Keep verdicts here, and skip those it has.")
     ] = None,
-    unconfined: options.Unconfined = False,
     json: options.Json = False,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    memory: options.Memory = DEFAULT_MEMORY,
-    project: options.Project = None,
-    download: options.Download = True,
 ) -> None:
     """Judge untrusted Lean proofs against locked statements."""
-    with Session(
-        jobs=jobs,
-        timeout=timeout,
-        memory=memory,
-        project=project,
-        download=download,
-        library=False,
-        unconfined=unconfined,
-    ) as lean:
-        from resimind_lean.chains.results import exit_status
-        from resimind_lean.frontends.terminal import Report
+    from resimind_lean.chains.results import exit_status
+    from resimind_lean.frontends.terminal import Report
 
-        live = any(str(path) == "-" for path in files) and not os.path.isfile("/dev/stdin")
-        counts: Counter[str] = Counter()
-        with Report(
-            as_json=json,
-            files=[path for path in files if path.suffix == ".jsonl" and path.is_file()],
-            flush=live,
-        ) as report:
-            for result in lean.verify_rows(
-                _rows(files), first_error=first_error, resume=resume, live=live
-            ):
-                counts[result.status] += 1
-                report.proof(result)
-        if not counts:
-            raise InputError("the input holds no proof")
-        report.summary(counts)
+    live = any(str(path) == "-" for path in files) and not os.path.isfile("/dev/stdin")
+    counts: Counter[str] = Counter()
+    with Report(
+        as_json=json,
+        files=[path for path in files if path.suffix == ".jsonl" and path.is_file()],
+        flush=live,
+    ) as report:
+        for result in lean.verify_rows(
+            _rows(files), first_error=first_error, resume=resume, live=live
+        ):
+            counts[result.status] += 1
+            report.proof(result)
+    if not counts:
+        raise InputError("the input holds no proof")
+    report.summary(counts)
     raise typer.Exit(exit_status(counts))
 
 

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from resimind_lean.api import Session, open_library
+from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
-from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+from resimind_lean.frontends.cli.options import with_session
 
 if TYPE_CHECKING:
     from resimind_lean.chains.rows import Row
@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 _STDIN = Path("-")
 
 
+@with_session("unconfined", ray=True)
 def check(
+    lean: Session,
     files: Annotated[
         list[Path] | None,
         typer.Argument(metavar="FILE...", help="Files or folders of chains; - is standard input."),
@@ -51,15 +53,7 @@ def check(
     emit: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a Lake project that rechecks it all.")
     ] = None,
-    library: options.Library = None,
-    namespace: options.Namespace = "",
-    frozen: options.Frozen = False,
     json: options.Json = False,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    memory: options.Memory = DEFAULT_MEMORY,
-    project: options.Project = None,
-    download: options.Download = True,
 ) -> None:
     """Check every link of every chain in the Lean kernel."""
     if not files and not expression:
@@ -74,36 +68,26 @@ def check(
         if path != _STDIN
     ):
         raise InputError("a report would overwrite the input")
-    with Session(
-        jobs=jobs,
-        timeout=timeout,
-        memory=memory,
-        project=project,
-        download=download,
-        library=open_library(library, project, namespace=namespace, frozen=frozen),
-    ) as lean:
-        lean.start()
-        from resimind_lean.chains.results import exit_status
-        from resimind_lean.frontends.terminal import Report
+    lean.start()
+    from resimind_lean.chains.results import exit_status
+    from resimind_lean.frontends.terminal import Report
 
-        live = not all(path.is_file() for path in paths)
-        counts: Counter[str] = Counter()
-        with ExitStack() as stack:
-            report = stack.enter_context(
-                Report(as_json=json, files=[] if live else paths, flush=live)
-            )
-            outputs = [
-                report.chain,
-                *(stack.enter_context(each).chain for each in _files(html, junit, strict)),
-            ]
-            rows = _rows(expression or [], hyp or [], paths, form)
-            for result in lean.check_rows(rows, repair=repair, live=live, emit=emit):
-                counts.update([] if result.skipped else [result.status])
-                for output in outputs:
-                    output(result)
-        report.summary(counts)
-        if not counts:
-            raise InputError("the input holds no chain")
+    live = not all(path.is_file() for path in paths)
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        report = stack.enter_context(Report(as_json=json, files=[] if live else paths, flush=live))
+        outputs = [
+            report.chain,
+            *(stack.enter_context(each).chain for each in _files(html, junit, strict)),
+        ]
+        rows = _rows(expression or [], hyp or [], paths, form)
+        for result in lean.check_rows(rows, repair=repair, live=live, emit=emit):
+            counts.update([] if result.skipped else [result.status])
+            for output in outputs:
+                output(result)
+    report.summary(counts)
+    if not counts:
+        raise InputError("the input holds no chain")
     raise typer.Exit(exit_status(counts, strict=strict))
 
 

@@ -9,50 +9,42 @@ import typer
 from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
-from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+from resimind_lean.frontends.cli.options import with_session
 
 
+@with_session("unconfined")
 def shell(
+    lean: Session,
     statement: Annotated[str | None, typer.Argument(help="A Lean statement to start on.")] = None,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    project: options.Project = None,
-    download: options.Download = True,
 ) -> None:
     """Prove by hand, with history, undo and hints."""
-    with Session(jobs=jobs, timeout=timeout, project=project, download=download) as lean:
-        lean.start(interactive=True)
-        from resimind_lean.frontends.shell import Shell
+    lean.start(interactive=True)
+    from resimind_lean.frontends.shell import Shell
 
-        prover = Shell(lean)
-        for line in filter(None, map(str.strip, chain([statement or ""], prover.lines()))):
-            if line in (":quit", ":q"):
-                break
-            print(prover.answer(line), flush=True)
+    prover = Shell(lean)
+    for line in filter(None, map(str.strip, chain([statement or ""], prover.lines()))):
+        if line in (":quit", ":q"):
+            break
+        print(prover.answer(line), flush=True)
 
 
+@with_session(*options.LIBRARY_OPTIONS, "unconfined")
 def repl(
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    memory: options.Memory = DEFAULT_MEMORY,
-    project: options.Project = None,
-    download: options.Download = True,
+    lean: Session,
 ) -> None:
     """Speak the community Lean REPL's JSON protocol on standard input and output."""
-    with Session(
-        jobs=1, timeout=timeout, memory=memory, project=project, download=download
-    ) as lean:
-        lean.start(interactive=True)
-        from resimind_lean.chains.files import open_text
-        from resimind_lean.frontends.community import CommunityRepl, queries
+    lean.start(interactive=True)
+    from resimind_lean.chains.files import open_text
+    from resimind_lean.frontends.community import CommunityRepl, queries
 
-        server = CommunityRepl(lean)
-        for query in queries(open_text(0)):
-            if not query.startswith(("#", "--")):
-                print(
-                    json_module.dumps(server.answer(query), ensure_ascii=False),
-                    end="\n\n",
-                    flush=True,
-                )
+    server = CommunityRepl(lean)
+    for query in queries(open_text(0)):
+        if not query.startswith(("#", "--")):
+            print(
+                json_module.dumps(server.answer(query), ensure_ascii=False),
+                end="\n\n",
+                flush=True,
+            )
 
 
 def demo(

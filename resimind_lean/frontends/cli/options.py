@@ -1,9 +1,18 @@
 """The options that commands share."""
 
+import inspect
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Option
+
+from resimind_lean.api import Session, open_library
+from resimind_lean.errors import SetupError
+from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 Jobs = Annotated[
@@ -23,3 +32,70 @@ Frozen = Annotated[bool, Option("--frozen", help="Read the library, and store no
 Unconfined = Annotated[
     bool, Option("--unconfined", help="Run untrusted Lean with your own rights.")
 ]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
+LIBRARY_OPTIONS = ("library", "namespace", "frozen")
+
+
+@contextmanager
+def needs_extra(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise SetupError(
+            f'{error.name} is not installed; in a clone, run pip install ".[{name}]"'
+        ) from error
+
+
+def _session(
+    library: Library = None,
+    namespace: Namespace = "",
+    frozen: Frozen = False,
+    jobs: Jobs = None,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    memory: Memory = DEFAULT_MEMORY,
+    project: Project = None,
+    download: Download = True,
+    unconfined: Unconfined = False,
+    ray: Ray = None,
+    *,
+    stores: bool,
+    creates: bool,
+) -> Session:
+    opened = stores and open_library(
+        library, project, namespace=namespace, frozen=frozen, create=creates
+    )
+    settings: dict[str, Any] = {
+        "jobs": jobs,
+        "timeout": timeout,
+        "memory": memory,
+        "project": project,
+    }
+    settings |= {"download": download, "library": opened or False, "unconfined": unconfined}
+    if not ray:
+        return Session(**settings)
+    with needs_extra("ray"):
+        from resimind_lean.frontends.ray import RaySession
+    sys.stdout = sys.stderr  # Ray prints its own news, even at exit. Results go to the real one.
+    return RaySession(ray, **settings)
+
+
+def with_session(
+    *without: str, ray: bool = False, creates: bool = True
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Gives a command the common options, and passes it the session that they describe."""
+    left_out = {*without, "stores", "creates", *["ray"] * (not ray)}
+    common = {n: p for n, p in inspect.signature(_session).parameters.items() if n not in left_out}
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        @wraps(command)
+        def run(**given: Any) -> None:
+            chosen = {name: given.pop(name) for name in common}
+            with _session(**chosen, stores="library" in common, creates=creates) as lean:
+                command(lean, **given)
+
+        parameters = [*inspect.signature(command).parameters.values(), *common.values()][1:]
+        vars(run)["__signature__"] = inspect.Signature(parameters)
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate

@@ -9,15 +9,17 @@ import typer
 from typer import Option
 
 from resimind_lean.agent.budget import Budget
-from resimind_lean.api import Session, open_library
+from resimind_lean.api import Session
 from resimind_lean.frontends.cli import options
-from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+from resimind_lean.frontends.cli.options import with_session
 
 if TYPE_CHECKING:
     from resimind_lean.agent.proving import ProofResult
 
 
+@with_session()
 def prove(
+    lean: Session,
     statement: Annotated[
         str, typer.Argument(help="A chain, a Lean theorem, or a .lean file whose sorries to fill.")
     ],
@@ -41,16 +43,7 @@ def prove(
     policy: Annotated[
         Path | None, Option(metavar="FILE", help="A frozen order of strategies.")
     ] = None,
-    unconfined: options.Unconfined = False,
-    library: options.Library = None,
-    namespace: options.Namespace = "",
-    frozen: options.Frozen = False,
     json: options.Json = False,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    memory: options.Memory = DEFAULT_MEMORY,
-    project: options.Project = None,
-    download: options.Download = True,
 ) -> None:
     """Search for a proof, and print it or what is left."""
     from resimind_lean.agent.endpoint import OpenAIModel
@@ -58,7 +51,7 @@ def prove(
     from resimind_lean.chains.files import read_source
     from resimind_lean.chains.results import exit_status
 
-    budget = Budget(attempts, timeout, model_calls, stalls)
+    budget = Budget(attempts, lean.pool.settings.timeout, model_calls, stalls)
     complete = OpenAIModel(model, base_url=base_url) if model else None
     frozen_policy = Policy.read(policy) if policy else None
     search: dict[str, Any] = {
@@ -68,20 +61,11 @@ def prove(
         "policy": frozen_policy,
     }
     path = Path(statement) if statement.endswith(".lean") else None
-    with Session(
-        jobs=jobs,
-        timeout=timeout,
-        memory=memory,
-        project=project,
-        download=download,
-        unconfined=unconfined,
-        library=open_library(library, project, namespace=namespace, frozen=frozen),
-    ) as lean:
-        if path:
-            source = read_source(path)
-            result = lean.prover(**search).source(source)
-        else:
-            result = lean.prove(statement, hyps=hyp or (), **search)
+    if path:
+        source = read_source(path)
+        result = lean.prover(**search).source(source)
+    else:
+        result = lean.prove(statement, hyps=hyp or (), **search)
     if json:
         print(result.model_dump_json())
     else:

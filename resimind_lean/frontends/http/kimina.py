@@ -1,0 +1,112 @@
+"""Kimina Lean Server's protocol, so that its client works unchanged."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
+from time import monotonic
+from typing import Any
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from resimind_lean.api import Session
+from resimind_lean.errors import ResiMindError
+from resimind_lean.frontends.community import messages_json, span_json
+from resimind_lean.frontends.http.queue import Queue
+from resimind_lean.lean.cancelling import cancelled_by
+from resimind_lean.lean.commands import Environment
+from resimind_lean.lean.messages import Message
+
+_MOST_SNIPPETS = 10_000
+
+
+class Snippet(BaseModel):
+    id: str
+    code: str
+
+
+class Snippets(BaseModel):
+    snippets: list[Snippet] = Field(max_length=_MOST_SNIPPETS)
+    timeout: float = Field(30, ge=0, description="Seconds for each, up to the server's --timeout.")
+    infotree: None = Field(None, description="Info trees are not supported.")
+
+
+class Code(BaseModel):
+    custom_id: str | int
+    proof: str | None = None
+    code: str | None = None
+
+
+class Codes(BaseModel):
+    codes: list[Code] = Field(max_length=_MOST_SNIPPETS)
+    timeout: float = Field(300, ge=0)
+    infotree_type: None = None
+
+
+def _response(result: Environment) -> dict[str, Any]:
+    """The client calls a reply with no error and no `sorries` valid, so a hidden gap is made an error."""
+    excused = {"sorryAx"} if result.sorries or result.errors else set()
+    gaps = [
+        Message(
+            severity="error", start=each.start, text=f"{each.name} rests on {', '.join(axioms)}"
+        )
+        for each in result.declared
+        if (axioms := sorted(set(each.forbidden) - excused))
+    ]
+    lists = {
+        "messages": messages_json([*result.messages, *gaps]),
+        "sorries": [
+            span_json(hole) | {"goal": "\n".join(hole.state.texts)} for hole in result.sorries
+        ],
+    }
+    return {"env": 0} | {name: items for name, items in lists.items() if items}
+
+
+def router(session: Session, queue: Queue) -> APIRouter:
+    routes, settings = APIRouter(tags=["Kimina"]), session.pool.settings
+
+    async def run_all(
+        request: Request, sources: Sequence[str | None], timeout: float
+    ) -> list[dict[str, Any]]:
+        def run(source: str | None, cancel: Event) -> dict[str, Any]:
+            if source is None:
+                return {"time": 0, "error": "it has neither `proof` nor `code`"}
+            start = monotonic()
+            try:
+                with cancelled_by(cancel):
+                    response = _response(
+                        session.run_untrusted(
+                            source, timeout=min(timeout or settings.timeout, settings.timeout)
+                        )
+                    )
+            except ResiMindError as error:
+                return {"time": monotonic() - start, "error": str(error)}
+            return {"time": monotonic() - start, "response": response}
+
+        def work(cancel: Event) -> list[dict[str, Any]]:
+            with ThreadPoolExecutor(settings.jobs) as threads:
+                return list(threads.map(run, sources, [cancel] * len(sources)))
+
+        return await queue.run(request, work)
+
+    @routes.post("/api/check")
+    async def check(body: Snippets, request: Request) -> dict[str, Any]:
+        results = await run_all(request, [each.code for each in body.snippets], body.timeout)
+        return {
+            "results": [
+                {"id": each.id} | result
+                for each, result in zip(body.snippets, results, strict=True)
+            ]
+        }
+
+    @routes.post("/verify")
+    async def verify(body: Codes, request: Request) -> dict[str, Any]:
+        results = await run_all(
+            request, [c.code if c.proof is None else c.proof for c in body.codes], body.timeout
+        )
+        for code, result in zip(body.codes, results, strict=True):
+            result.get("response", {})["time"] = result.pop("time")
+            result |= {"custom_id": str(code.custom_id), "error": result.get("error")}
+        return {"results": results}
+
+    return routes

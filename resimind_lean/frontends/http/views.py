@@ -1,0 +1,63 @@
+"""What the web page asks for besides the tools. All markup is escaped here."""
+
+from collections import Counter
+from io import StringIO
+from itertools import islice
+from typing import Literal
+
+from resimind_lean.chains.files import read_stream
+from resimind_lean.frontends.drawing import svg
+from resimind_lean.frontends.reports import section
+from resimind_lean.frontends.tools.base import Reply, Tool, Workbench
+from resimind_lean.frontends.tools.library import AsOf
+from resimind_lean.memory.records import number_of
+
+_MOST_CHAINS = 500
+_MOST_NODES = 60
+
+
+class Typeset(Tool):
+    """Check pasted text as `check` would a file, and give the verdicts as HTML."""
+
+    text: str
+    format: Literal["text", "markdown", "tex", "csv"] = "text"
+
+    def run(self, bench: Workbench) -> Reply:
+        rows = list(
+            islice(
+                read_stream(StringIO(self.text, newline=None), "line", self.format),
+                _MOST_CHAINS + 1,
+            )
+        )
+        results = list(bench.session.check_rows(rows[:_MOST_CHAINS]))
+        return {
+            "html": "".join(part for result in results for part in section(result)),
+            "counts": Counter("skipped" if result.skipped else result.status for result in results),
+            "cut_at": _MOST_CHAINS if len(rows) > _MOST_CHAINS else None,
+        }
+
+
+class Graph(Tool):
+    """Draw a record with its parents and all that rests on it; with no name, the newest records."""
+
+    name: str | None = None
+    as_of: AsOf = None
+
+    def run(self, bench: Workbench) -> Reply:
+        library = bench.library
+        view = library.view(self.as_of)
+        if self.name:
+            lemma = view.get(self.name)
+            parents = view.records(map(number_of, lemma.parents[: _MOST_NODES // 3]))
+            lemmas = [*parents, lemma, *library.impact(lemma.id, as_of=view.seq)]
+            total = len(lemmas) + len(lemma.parents) - len(parents)
+        else:
+            numbers = view.numbers(["proved", "suspect", "revoked"])
+            lemmas, total = view.records(numbers[-_MOST_NODES:]), len(numbers)
+        return {
+            "svg": svg(lemmas[:_MOST_NODES]),
+            "hidden": total - len(lemmas[:_MOST_NODES]),
+            "seq": view.seq,
+            "last": library.view().seq,
+            "time": next((event["time"] for event in view.events([view.seq])), None),
+        }

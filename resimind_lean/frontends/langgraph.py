@@ -1,0 +1,47 @@
+"""A LangGraph node that checks a proposal, and the edge that routes on its verdict."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypedDict
+
+from resimind_lean.api import Session, shared_session
+
+
+class ProofState(TypedDict, total=False):
+    statement: str
+    """Lean source whose theorems end in `sorry`. Without it, the proposal is a chain."""
+    hyps: list[str]
+    proposal: str
+    status: str
+    residual: str
+    """What to tell the proposer."""
+    attempts: int
+
+
+@dataclass(frozen=True)
+class CheckNode:
+    session: Session = field(default_factory=shared_session)
+    most_attempts: int = 8
+
+    def __call__(self, state: ProofState) -> ProofState:
+        attempts = state.get("attempts", 0) + 1
+        if "statement" in state:
+            verdict = self.session.verify(state["statement"], state["proposal"], first_error=True)
+            feedback = "\n\n".join(filter(None, [verdict.reason, *verdict.goals]))
+            return {"status": verdict.status, "residual": feedback, "attempts": attempts}
+        result = self.session.check(state["proposal"], hyps=state.get("hyps", ()))
+        parts = [
+            result.error,
+            result.residual,
+            *(f"it needs {each} != 0" for each in result.conditions),
+        ]
+        parts.append(result.repair and f"a right side that checks: {result.repair}")
+        return {
+            "status": result.status,
+            "residual": "\n".join(map(str, filter(None, parts))),
+            "attempts": attempts,
+        }
+
+    def route(self, state: ProofState) -> Literal["proved", "residual", "exhausted"]:
+        if state.get("status") == "proved":
+            return "proved"
+        return "residual" if state.get("attempts", 0) < self.most_attempts else "exhausted"

@@ -1,0 +1,156 @@
+"""A session whose `check` and `verify` run on a Ray cluster. Results, files and the library stay here."""
+
+import logging
+import os
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from time import monotonic
+from typing import TYPE_CHECKING, Any
+
+import ray
+from ray.exceptions import RayError, RayTaskError
+
+from resimind_lean.api import Session
+from resimind_lean.chains.results import ChainResult
+from resimind_lean.chains.rows import Row
+from resimind_lean.errors import InputError, NoAnswerError, SetupError
+
+if TYPE_CHECKING:
+    from resimind_lean.audit.judging import VerifyResult
+
+_BATCH_SIZES = {"check_rows": 128, "verify_rows": 32}
+_BATCHES_FOR_AN_ACTOR = 2
+_MOST_TRIES = 4
+_SECONDS_WITHOUT_ACTORS = 900  # A new node may have to install Lean and build the worker.
+
+
+class _Actor:
+    def __init__(self, options: dict[str, Any]) -> None:
+        self._session = Session(**options, jobs=1, library=False)
+
+    def ready(self) -> None:
+        self._session.pool.build()
+
+    def run(self, method: str, rows: list[Row], options: dict[str, Any]) -> list[Any]:
+        return list(getattr(self._session, method)(rows, **options))
+
+
+@dataclass
+class _Batch:
+    rows: list[Row]
+    results: list[Any] | None = None
+    tries: int = 0
+
+
+class RaySession(Session):
+    """`jobs` is the number of actors; by default, one for each of the cluster's CPUs."""
+
+    def __init__(self, address: str, *, jobs: int | None = None, **options: Any) -> None:
+        if address == "local":
+            raise InputError("give the address of a running cluster, or `auto`")
+        super().__init__(jobs=1, **options)
+        os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+        try:
+            if not ray.is_initialized():
+                ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+        except (OSError, ValueError) as error:
+            raise SetupError(f"no Ray cluster answers at {address}: {error}") from error
+        self._options = options | {"project": self.pool.settings.project}
+        self._options.pop("library", None)
+        self._wanted = jobs or int(ray.cluster_resources().get("CPU", 1))
+        self._load: dict[Any, int] = {}
+        self._starting: dict[Any, Any] = {}
+
+    def start(self, *, interactive: bool = False) -> None:
+        while len(self._load) + len(self._starting) < self._wanted:
+            actor = (
+                ray.remote(_Actor)
+                .options(num_cpus=1, scheduling_strategy="SPREAD")
+                .remote(self._options)
+            )
+            self._starting[actor.ready.remote()] = actor  # type: ignore[attr-defined]
+
+    def close(self) -> None:
+        for actor in (*self._load, *self._starting.values()):
+            ray.kill(actor)
+        self._load, self._starting = {}, {}
+        super().close()
+
+    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[ChainResult]:
+        return self._spread("check_rows", rows, live, {"repair": repair})
+
+    def verify_rows(
+        self,
+        rows: Iterable[Row],
+        *,
+        first_error: bool = False,
+        resume: Path | None = None,
+        live: bool = False,
+    ) -> "Iterator[VerifyResult]":
+        if resume:
+            raise InputError("--resume does not go with --ray")
+        return self._spread("verify_rows", rows, live, {"first_error": first_error})
+
+    def _spread(
+        self, method: str, rows: Iterable[Row], live: bool, options: dict[str, Any]
+    ) -> Iterator[Any]:
+        """In order. Input is read only as far ahead as the actors can work."""
+        rows, window, unsent = iter(rows), deque[_Batch](), deque[_Batch]()
+        size, ahead = (
+            (1, 1) if live else (_BATCH_SIZES[method], 2 * _BATCHES_FOR_AN_ACTOR * self._wanted)
+        )
+        sent: dict[Any, tuple[_Batch, Any]] = {}
+        last_served = monotonic()
+        while True:
+            while len(window) < ahead and (batch := list(islice(rows, size))):
+                window.append(_Batch(batch))
+                unsent.append(window[-1])
+            if not window:
+                return
+            self.start()
+            while unsent and self._load and min(self._load.values()) < _BATCHES_FOR_AN_ACTOR:
+                actor = min(self._load, key=self._load.__getitem__)
+                self._load[actor] += 1
+                sent[actor.run.remote(method, unsent[0].rows, options)] = (unsent.popleft(), actor)
+            if self._load:
+                last_served = monotonic()
+            elif monotonic() - last_served > _SECONDS_WITHOUT_ACTORS:
+                raise NoAnswerError("the Ray cluster has no CPU free for an actor")
+            for done in ray.wait([*sent, *self._starting], timeout=5)[0]:
+                if done in self._starting:
+                    self._welcome(done)
+                elif lost := self._collect(done, *sent.pop(done)):
+                    unsent.appendleft(lost)
+            while window and window[0].results is not None:
+                yield from window.popleft().results or ()
+
+    def _welcome(self, ready: Any) -> None:
+        actor = self._starting.pop(ready)
+        try:
+            ray.get(ready)
+            self._load[actor] = 0
+        except RayError as error:
+            if isinstance(error, RayTaskError) or getattr(error, "actor_init_failed", False):
+                raise SetupError(
+                    f"a Ray node cannot run Lean: {getattr(error, 'cause', None) or error}"
+                ) from error
+
+    def _collect(self, done: Any, batch: _Batch, actor: Any) -> _Batch | None:
+        """The batch, if it has to be sent again."""
+        try:
+            batch.results = ray.get(done)
+        except RayError as error:
+            batch.tries += 1
+            if batch.tries >= _MOST_TRIES:
+                raise NoAnswerError(
+                    f"the batch from row {batch.rows[0].id} failed {batch.tries} times: {error}"
+                ) from error
+            self._load.pop(actor, None)
+            ray.kill(actor)
+            return batch
+        if actor in self._load:
+            self._load[actor] -= 1
+        return None

@@ -1,0 +1,33 @@
+"""Rewards for training loops, called as TRL calls them: completions, and the data set's columns."""
+
+from collections.abc import Mapping, Sequence
+
+from resimind_lean.api import Session, shared_session
+from resimind_lean.audit.batches import MAX_CHARACTERS
+from resimind_lean.errors import InputError
+
+Completion = str | Sequence[Mapping[str, str]]
+
+
+def proof_reward(
+    completions: Sequence[Completion],
+    statement: Sequence[str],
+    *,
+    session: Session | None = None,
+    **_: object,
+) -> list[float]:
+    """1.0 for each completion that proves its locked statement, and 0.0 for any other.
+
+    A statement that Lean cannot read, or a Lean that cannot start, raises: a silent zero would mislead.
+    """
+    session = session or shared_session()
+    session.guarded(untrusted=True).pool.launch()
+    texts = (each if isinstance(each, str) else each[-1]["content"] for each in completions)
+    rows = (
+        {"statement": s, "proof": text[:MAX_CHARACTERS]}
+        for s, text in zip(statement, texts, strict=True)
+    )
+    results = list(session.verify_many(rows, first_error=True))
+    if broken := [result.reason for result in results if result.status == "invalid"]:
+        raise InputError(f"a statement is not usable: {broken[0]}")
+    return [float(result.status == "proved") for result in results]

@@ -1,0 +1,111 @@
+"""What the tools share: the session, the open goals, and the form of a reply."""
+
+import secrets
+import threading
+from collections import OrderedDict
+from functools import cached_property
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, ClassVar
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
+
+from resimind_lean.api import Session
+from resimind_lean.errors import InputError, ResiMindError
+from resimind_lean.lean.cancelling import NEVER, cancelled_by
+from resimind_lean.lean.states import ProofState
+from resimind_lean.memory.library import Library
+
+Reply = dict[str, Any]
+Limit = Annotated[int, Field(ge=1, le=1000, description="Most records to give.")]
+Offset = Annotated[int, Field(ge=0, le=10**9, description="Records to skip.")]
+LONGEST_REPLY = 12_000
+_STATES_KEPT = 2_000
+
+
+class Workbench:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self._states: OrderedDict[str, ProofState] = OrderedDict()
+        self._lock = threading.Lock()
+
+    @property
+    def library(self) -> Library:
+        if not self.session.library:
+            raise InputError("no library is open; start with --library DIR")
+        return self.session.library
+
+    @cached_property
+    def learner(self) -> Session:
+        """With no library, rules last for as long as the process does."""
+        if self.session.library:
+            return self.session
+        self._scratch = TemporaryDirectory()
+        return self.session.with_library(Library(self._scratch.name))
+
+    def keep(self, state: ProofState) -> str:
+        name = secrets.token_urlsafe(9)  # One client cannot guess another's.
+        with self._lock:
+            self._states[name] = state
+            if len(self._states) > _STATES_KEPT:
+                self._states.popitem(last=False)
+        return name
+
+    def state(self, name: str) -> ProofState:
+        with self._lock:
+            if name not in self._states:
+                raise InputError(
+                    f"no such state; the last {_STATES_KEPT:,} are kept, so open the goal again"
+                )
+            self._states.move_to_end(name)
+            return self._states[name]
+
+
+class Tool(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+    withdraws: ClassVar[bool] = False
+
+    full: bool = Field(False, description="Do not shorten the reply.")
+
+    def run(self, bench: Workbench) -> Reply:
+        raise NotImplementedError
+
+    def answer(self, bench: Workbench, cancel: threading.Event = NEVER) -> Reply:
+        try:
+            with cancelled_by(cancel):
+                reply = self.run(bench)
+        except ResiMindError as error:
+            reply = failure(error)
+        return reply if self.full else shortened(reply)
+
+
+def failure(error: ResiMindError) -> Reply:
+    return {
+        "status": "invalid" if isinstance(error, InputError) else "unknown",
+        "error": str(error),
+    }
+
+
+def fields_of(record: BaseModel, *omitted: str) -> Reply:
+    """Without what is empty."""
+    return record.model_dump(mode="json", exclude=set(omitted), exclude_defaults=True)
+
+
+def shortened(reply: Reply) -> Reply:
+    """Cuts long texts and lists until the reply fits, and then says so."""
+    room, short = LONGEST_REPLY, reply
+    while len(to_json(short)) > LONGEST_REPLY and room > 20:
+        room //= 2
+        short = _cut(reply, room) | {"truncated": "it was cut to fit; `full: true` gives all of it"}
+    return short
+
+
+def _cut(value: Any, room: int) -> Any:
+    items = max(room // 100, 8)
+    if isinstance(value, str) and len(value) > max(room, 80):
+        return f"{value[: max(room, 80)]}… [{len(value):,} characters in all]"
+    if isinstance(value, list | tuple):
+        return [_cut(item, room) for item in value[: max(room // 100, 1)]]
+    if isinstance(value, dict):
+        return {key: _cut(item, room) for key, item in list(value.items())[: 2 * items]}
+    return value
