@@ -34,7 +34,8 @@ ASK = """run_tac do
 def ask(state, selector, count):
     step = state.run(ASK.format(selector, count), allow_code=True, timeout=120)
     if not step.state:
-        raise SystemExit(step.reason)
+        print(f"{selector} failed: {step.reason[:100]}", flush=True)
+        return step.reply.nanos / 1e9, None
     nanos, names = json.loads(step.messages[-1].text)
     return nanos / 1e9, names
 
@@ -70,6 +71,8 @@ def main() -> None:
                 seconds, names = ask(state, selector, 128 if "mepo" in peer else 32)
                 times[peer].append(seconds)
                 names = names if "mepo" in peer else ask(state, selector, 128)[1]
+                if names is None:
+                    continue  # A failure counts neither for a peer nor against it.
                 known = view.named(names)
                 found[peer] = [
                     x.number
@@ -88,7 +91,7 @@ def main() -> None:
             f"median {1000 * median(times[name]):.1f} ms, mean {1000 * mean(times[name]):.1f} ms"
         )
         rare = f"without Init's 200 commonest premises {mean(rare_recalls[name]):.3f}"
-        print(f"{name:32} recall@32 {mean(shares):.3f}, {rare}; {spent}")
+        print(f"{name:32} {len(shares)} answers, recall@32 {mean(shares):.3f}, {rare}; {spent}")
 
 
 if __name__ == "__main__":

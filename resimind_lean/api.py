@@ -30,7 +30,9 @@ if TYPE_CHECKING:
     from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.chains.rows import Row
+    from resimind_lean.domains.adapter import Adapter
     from resimind_lean.domains.expanding import Expanded, Expander, Method
+    from resimind_lean.domains.solving import Route, Solution
     from resimind_lean.lean.commands import Environment, Options, Repl
     from resimind_lean.lean.goals import Residual
     from resimind_lean.lean.states import ProofState
@@ -273,6 +275,49 @@ class Session:
         return self._expander.expand(
             task, budget, model, by=by or ("rules" if model else "algebra"), learn=learn
         )
+
+    def solve(
+        self,
+        domain: str | type[Adapter],
+        problem: Mapping[str, Any] | str | os.PathLike[str],
+        *,
+        route: Route | None = None,
+        earlier: Solution | None = None,
+        model: Complete | None = None,
+        tools: Mapping[str, Callable[..., Any]] | None = None,
+        budget: Budget | None = None,
+        emit: Path | None = None,
+    ) -> Solution:
+        """`problem` is its fields or its file. With a `proposal` among them, that alone is judged.
+
+        Otherwise the answers of `earlier` and of `route` go first, then `model`, then the search.
+        """
+        self.start()
+        from resimind_lean.agent.budget import Budget
+        from resimind_lean.chains.emit import emit_theorems
+        from resimind_lean.domains.adapter import Context
+        from resimind_lean.domains.problems import adapter_named, problem_of, read_data
+        from resimind_lean.domains.solving import Solver
+
+        adapter = adapter_named(domain) if isinstance(domain, str) else domain
+        path = Path("the problem" if isinstance(problem, Mapping) else problem)
+        fields = problem if isinstance(problem, Mapping) else read_data(path)
+        stated, proposal = problem_of(adapter, fields, str(path))
+        budget = budget or Budget(seconds=self.pool.settings.timeout)
+        offers = {"earlier": earlier.route if earlier is not None else {}, "route": route or {}}
+        solver = (
+            Solver(self.pool, budget, offers, model, True)
+            if proposal is None
+            else Solver(self.pool, budget, {"proposal": proposal}, None, False)
+        )
+        context = Context(path.parent, tools or {}, self.library, budget.seconds)
+        solution = solver.solve(stated, context, earlier)
+        if emit:
+            emit_theorems(solution.theorems, Path(emit), self.pool.build().toolchain.version)
+        if self.library and not self.library.frozen:
+            records = stated.remember(solution.theorems, context, self.pool, self.guarded())
+            return solution.model_copy(update={"records": tuple(records)})
+        return solution
 
     @cached_property
     def memory(self) -> Recollection:

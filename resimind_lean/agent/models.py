@@ -28,6 +28,8 @@ class ModelProposer:
     instruction: str = TACTICS
     context: str = ""
     """Text that every prompt starts with, such as the source of the statement."""
+    read: Callable[[str], list[str]] | None = None
+    """Finds the actions in a reply, if they are not tactics."""
     name: str = "model"
     model: str | None = None
 
@@ -42,7 +44,7 @@ class ModelProposer:
             raise
         except Exception as error:  # The callback is the user's, and may raise anything.
             raise ProposerError(f"{type(error).__name__}: {error}") from error
-        if actions := actions_in(reply if isinstance(reply, str) else ""):
+        if actions := (self.read or actions_in)(reply if isinstance(reply, str) else ""):
             return actions
         raise ProposerError("its reply was empty")
 

@@ -1,11 +1,13 @@
 """Checked chains as a Lake project."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from resimind_lean.chains.results import ChainResult
 from resimind_lean.errors import InputError
+from resimind_lean.lean.messages import Certify
 from resimind_lean.lean.source import LakeProject
+from resimind_lean.lean.theorem import Theorem
 
 
 def emitting(
@@ -22,6 +24,19 @@ def emitting(
                     name = f"chain{row}_link{number}_{kind}"
                     project.add(name, f"{result.id}, link {number}: {kind}", theorem)
             yield result
+        project.finish(lean_version)
+    except OSError as error:
+        raise InputError(f"cannot write to {folder}: {error.strerror}") from error
+
+
+def emit_theorems(
+    theorems: Mapping[str, Theorem[Certify]], folder: Path, lean_version: str
+) -> None:
+    """Each is written under a comment with its key."""
+    try:
+        project = LakeProject(folder, "Solution")
+        for number, (about, theorem) in enumerate(theorems.items(), 1):
+            project.add(f"fact{number}", about, theorem)
         project.finish(lean_version)
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from error

@@ -157,6 +157,8 @@ def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Cl
         chain = draft.read()
     except ReadError as error:
         raise InputError(f"{error.part or 'text'}, column {error.offset + 1}: {error}") from None
+    if doubts := [doubt for doubt in (Doubt.DIVISION, Doubt.EXPONENT) if doubt in chain.doubts]:
+        raise InputError(f"it is ambiguous; {doubts[0].value}")
     if chain.assumed:
         raise InputError("this takes a relation, not solving steps")
     return chain.claims, chain.hyps

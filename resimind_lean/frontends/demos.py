@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from tempfile import TemporaryDirectory
 from textwrap import indent
 
@@ -17,6 +18,7 @@ from resimind_lean.api import Session
 from resimind_lean.domains.expanding import Expanded
 from resimind_lean.domains.expansion import Expansion
 from resimind_lean.errors import NoAnswerError
+from resimind_lean.frontends.solutions import FLAWED, demonstrate
 from resimind_lean.memory.library import Library
 
 
@@ -130,6 +132,10 @@ def _worked(solved: Expanded, by: str) -> str:
     return f"{' = '.join([solved.expression, *solved.steps])}\n    by {by}; {solved.cost.model_calls} model calls"
 
 
-DEMOS: dict[str, Callable[[Session], Iterator[str]]] = {
-    demo.__name__: demo for demo in (feedback, recovery, progress, memory, lifelong)
+DEMOS: dict[str, tuple[str | None, Callable[[Session], Iterator[str]]]] = {
+    **{
+        demo.__name__: (demo.__doc__, demo)
+        for demo in (feedback, recovery, progress, memory, lifelong)
+    },
+    **{domain: (about, partial(demonstrate, domain)) for domain, (about, _) in FLAWED.items()},
 }

@@ -114,7 +114,8 @@ class RaySession(Session):
             while unsent and self._load and min(self._load.values()) < _BATCHES_FOR_AN_ACTOR:
                 actor = min(self._load, key=self._load.__getitem__)
                 self._load[actor] += 1
-                sent[actor.run.remote(method, unsent[0].rows, options)] = (unsent.popleft(), actor)
+                waiting = unsent.popleft()
+                sent[actor.run.remote(method, waiting.rows, options)] = (waiting, actor)
             if self._load:
                 last_served = monotonic()
             elif monotonic() - last_served > _SECONDS_WITHOUT_ACTORS:

@@ -65,7 +65,7 @@ class Lemma(Record):
 
     axioms: tuple[str, ...] = ()
     lean_version: str | None = None
-    origin: dict[str, str | int] = {}  # noqa: RUF012
+    origin: dict[str, str | int] = {}
     counterexample: dict[str, str] | None = None
     missing: tuple[str, ...] = ()
     """The goals at a dead end, or the hypotheses that a near miss lacks."""

@@ -59,16 +59,21 @@ def notation(names: dict[str, str], over: str = "Rat") -> Notation:
     )
 
 
-def proposition(
-    goal: Claim, hyps: Sequence[Claim], over: str = "Rat", theory: str = THEORIES["ordered field"]
-) -> str:
-    names = binders([goal, *hyps])
+def quantified(names: dict[str, str], over: str = "Rat") -> list[str]:
+    """Binders for the functions, and then for the variables."""
     unknowns = [identifier(name) for token, name in names.items() if token[0] == "$"]
-    groups = [
+    return [
         f"({identifier(name)} : {f'{over} → ' * arity(token)}{over})"
         for token, name in names.items()
         if token[0] == "@"
     ] + [f"({' '.join(unknowns)} : {over})"] * bool(unknowns)
+
+
+def proposition(
+    goal: Claim, hyps: Sequence[Claim], over: str = "Rat", theory: str = THEORIES["ordered field"]
+) -> str:
+    names = binders([goal, *hyps])
+    groups = quantified(names, over)
     groups = [f"{{𝕜 : Type}} {theory}"] * (over == ANY_FIELD) + groups
     body = " → ".join(map(notation(names, over).claim, [*hyps, goal]))
     return f"∀ {' '.join(groups)}, {body}" if groups else body

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 
 from resimind_lean.terms.term import Claim, Relation, Term, arity, function_of
 
@@ -66,3 +67,13 @@ PLAIN = Notation(
     operators={"+": " + ", "-": " - ", "*": "*", "/": "/"},
     relations={},
 )
+
+
+def decimal(value: object) -> str:
+    """A rational to ten figures, for people. It ends in … unless it is exact."""
+    above, _, below = str(value).partition("/")
+    context = Context(prec=10, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    quotient = context.divide(Decimal(above), Decimal(below or 1))
+    return (
+        f"{quotient:{'f' if abs(quotient.adjusted()) < 16 else 'e'}}" + "…" * context.flags[Inexact]
+    )

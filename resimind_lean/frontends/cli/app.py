@@ -9,7 +9,16 @@ import typer
 
 from resimind_lean import __version__
 from resimind_lean.errors import InputError, ResiMindError
-from resimind_lean.frontends.cli import audit, check, interactive, memory, prove, serving, setup
+from resimind_lean.frontends.cli import (
+    audit,
+    check,
+    interactive,
+    memory,
+    prove,
+    serving,
+    setup,
+    solve,
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(check.check)
@@ -19,6 +28,7 @@ app.command()(audit.ci)
 app.add_typer(memory.app, name="memory")
 app.command()(interactive.shell)
 app.command()(interactive.repl)
+app.command()(solve.solve)
 app.command()(serving.api)
 app.command()(serving.mcp)
 app.command()(serving.serve)

@@ -50,9 +50,7 @@ def check(
     ] = None,
     strict: Annotated[bool, typer.Option("--strict", help="Fail on `conditional` too.")] = False,
     repair: Annotated[bool, typer.Option(help="Find and check a repair for a wrong link.")] = True,
-    emit: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a Lake project that rechecks it all.")
-    ] = None,
+    emit: options.Emit = None,
     json: options.Json = False,
 ) -> None:
     """Check every link of every chain in the Lean kernel."""

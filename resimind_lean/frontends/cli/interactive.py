@@ -62,7 +62,7 @@ def demo(
         if name and name not in DEMOS:
             raise InputError(f"there is no demo {name!r}; choose from {', '.join(DEMOS)}")
         for chosen in [name] if name else DEMOS:
-            for line in chain([f"== {chosen}: {DEMOS[chosen].__doc__}"], DEMOS[chosen](lean)):
+            for line in chain([f"== {chosen}: {DEMOS[chosen][0]}"], DEMOS[chosen][1](lean)):
                 print(
                     json_module.dumps({"demo": chosen, "text": line}) if json else line, flush=True
                 )

@@ -33,6 +33,11 @@ Unconfined = Annotated[
     bool, Option("--unconfined", help="Run untrusted Lean with your own rights.")
 ]
 Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster.")]
+Emit = Annotated[
+    Path | None, Option(metavar="DIR", help="Write a Lake project that rechecks it all.")
+]
+Model = Annotated[str | None, Option(help="A model to ask for proposals.")]
+BaseUrl = Annotated[str | None, Option(metavar="URL", help="Its OpenAI-compatible endpoint.")]
 LIBRARY_OPTIONS = ("library", "namespace", "frozen")
 
 

@@ -27,10 +27,8 @@ def prove(
         list[str] | None, Option(metavar="TEXT", help="A hypothesis of the chain.")
     ] = None,
     write: Annotated[bool, Option("--write", help="Put the proofs into the file.")] = False,
-    model: Annotated[str | None, Option(help="A model to ask when local search fails.")] = None,
-    base_url: Annotated[
-        str | None, Option(metavar="URL", help="Its OpenAI-compatible endpoint.")
-    ] = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
     attempts: Annotated[int, Option(help="Most proposals to verify for a goal.")] = Budget.attempts,
     model_calls: Annotated[int, Option(help="Most model calls for a goal.")] = Budget.model_calls,
     stalls: Annotated[int, Option(help="Most rounds in a row without progress.")] = Budget.stalls,

@@ -12,7 +12,7 @@ class VerifyIdentity(Tool):
 
     lhs: str
     rhs: str
-    variables: list[str] = []  # noqa: RUF012
+    variables: list[str] = []
 
     def run(self, bench: Workbench) -> Reply:
         return fields_of(bench.session.check(self.model_dump(exclude={"full"})), "id", "links")
@@ -20,7 +20,7 @@ class VerifyIdentity(Tool):
 
 class _Polynomial(Tool):
     expression: str = Field(examples=["(2*x + 3)^2"])
-    variables: list[str] = []  # noqa: RUF012
+    variables: list[str] = []
 
 
 def _reply(result: Expanded) -> Reply:

@@ -1,0 +1,139 @@
+"""What a domain adapter is made of. See docs/domains.md for a whole example."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import AfterValidator, ConfigDict, PlainSerializer, PlainValidator, WithJsonSchema
+
+from resimind_lean.chains.reading import read_claims
+from resimind_lean.errors import InputError
+from resimind_lean.lean.messages import Certify, Record
+from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.theorem import Theorem
+from resimind_lean.terms.term import Claim
+from resimind_lean.terms.vocabulary import FUNCTIONS
+
+if TYPE_CHECKING:
+    from resimind_lean.lean.commands import Repl
+    from resimind_lean.memory.library import Library
+
+_NUMBER = re.compile(r"[+-]?(?:\d+/0*[1-9]\d*|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?)")
+_NAME = re.compile(r"(?<![\w.])[^\W\d]\w*|(?<=\d)(?![eE][+-]?\d)[^\W\d]\w*")
+_LONGEST_NUMBER = 4000
+
+
+def exact(value: object) -> Fraction:
+    text = str(value).strip().replace("−", "-")
+    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(text):
+        raise ValueError(
+            'it must be a number such as 3, 0.25 or "3/4", with a point and no other separator'
+        )
+    return Fraction(text)
+
+
+def _above_zero(value: Fraction) -> Fraction:
+    if value <= 0:
+        raise ValueError("it must be above zero")
+    return value
+
+
+Number = Annotated[
+    Fraction,
+    PlainValidator(exact),
+    PlainSerializer(str, when_used="json"),
+    WithJsonSchema({"type": "string", "description": "A whole number, a decimal or a fraction."}),
+]
+Positive = Annotated[Number, AfterValidator(_above_zero)]
+
+
+class Data(Record):
+    """A misspelt field is an error, since leaving it out could change the answer."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+def relations(text: str, place: str = "") -> Sequence[Claim]:
+    """Every word in it is one name. Raises ValueError, for pydantic to add the field."""
+    try:
+        return read_claims(
+            {"text": text, "variables": sorted(set(_NAME.findall(text)) - set(FUNCTIONS))}
+        )[0]
+    except InputError as error:
+        raise ValueError(f"{place}{str(error).removeprefix('text, ')}") from None
+
+
+class Must(NamedTuple):
+    """A claim that the kernel has to settle before an answer is accepted."""
+
+    name: str
+    """A rejection quotes it."""
+    goal: Claim
+    hyps: Sequence[Claim] = ()
+    verdict: Literal["proved", "refuted", "vacuous"] = "proved"
+
+
+class Missing(NamedTuple):
+    """Evidence that is not there. It leaves the question open."""
+
+    what: str
+
+
+Answer = TypeVar("Answer", bound=Data)
+Answers = Mapping[str, Any]
+"""The accepted answers, by the ids of their questions."""
+
+
+@dataclass(frozen=True)
+class Question(Generic[Answer]):
+    id: str
+    text: str
+    form: type[Answer]
+    musts: Callable[[Answer], Iterable[Must | Missing]]
+    """May raise ValueError, which rejects the answer."""
+    search: Callable[[], Iterable[Answer]]
+    """Untrusted, like any other proposer."""
+
+
+@dataclass(frozen=True)
+class Context:
+    folder: Path = Path()
+    """Where the problem's file is."""
+    tools: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
+    library: "Library | None" = None
+    seconds: float = 60
+
+
+class Adapter(Data):
+    """Its fields are the problem."""
+
+    caveat: ClassVar[str | None] = None
+
+    def questions(self, answers: Answers, context: Context) -> Iterator[Question[Any] | Missing]:
+        """Each is settled before the next is asked for, so `answers` has the earlier ones by then."""
+        raise NotImplementedError
+
+    def report(self, answers: Answers) -> dict[str, Any]:
+        """What the answers so far come to."""
+        return {name: answer.model_dump(exclude_none=True) for name, answer in answers.items()}
+
+    def drawing(self, answers: Answers) -> str | None:
+        """As SVG."""
+        return None
+
+    def remember(
+        self, theorems: Mapping[str, Theorem[Certify]], context: Context, pool: Pool, repl: "Repl"
+    ) -> list[str]:
+        """Stores the theorems in the context's library, and gives their records' ids."""
+        from resimind_lean.memory.admission import certified
+
+        assert context.library
+        origin = type(self).__name__.lower()
+        lemmas = [
+            certified(each, pool, {"domain": origin, "about": name})
+            for name, each in theorems.items()
+        ]
+        return [lemma.id for lemma in context.library._admit(lemmas)]

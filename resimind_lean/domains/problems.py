@@ -1,0 +1,66 @@
+"""The adapters by name, and problems from files."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from decimal import Decimal
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from resimind_lean.chains.files import read_source
+from resimind_lean.chains.reading import refuse_vouching
+from resimind_lean.domains.adapter import Adapter
+from resimind_lean.errors import InputError
+
+DOMAINS = ("optimization", "bridge", "bar", "linear", "refund", "planning", "choice")
+EXAMPLES = Path(__file__).with_name("examples")
+
+
+def adapter_named(name: str) -> type[Adapter]:
+    name = name.lower().replace("optimisation", "optimization")
+    if name not in DOMAINS:
+        raise InputError(f"there is no domain {name!r}; choose from {', '.join(DOMAINS)}")
+    adapter: type[Adapter] = getattr(import_module(f"{__package__}.{name}"), name.title())
+    return adapter
+
+
+def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        names = [name for name, _ in pairs]
+        raise ValueError(f"`{max(names, key=names.count)}` is given twice")
+    return fields
+
+
+def read_data(path: Path) -> dict[str, Any]:
+    """JSON or TOML. Decimals stay exact."""
+    text = read_source(path)
+    try:
+        if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
+            fields = json.loads(text, parse_float=Decimal, object_pairs_hook=_once_each)
+        else:
+            fields = tomllib.loads(text, parse_float=Decimal)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: {error}") from None
+    if not isinstance(fields, dict):
+        raise InputError(f"{path} must hold one object")
+    return fields
+
+
+def problem_of(
+    adapter: type[Adapter], fields: Mapping[str, Any], place: str
+) -> tuple[Adapter, dict[str, Any] | None]:
+    """The problem, and the answers that its `proposal` asks to have judged."""
+    refuse_vouching(fields)
+    proposal = fields.get("proposal")
+    if not isinstance(proposal, dict | None):
+        raise InputError(f"{place}: proposal: it must give an answer for each question by name")
+    try:
+        return adapter.model_validate(
+            {k: v for k, v in fields.items() if k != "proposal"}
+        ), proposal
+    except ValidationError as error:
+        raise InputError.of(error, place) from None

@@ -1,0 +1,274 @@
+"""The agent loop on an adapter's questions, with the kernel as its verifier."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, Literal
+
+from pydantic import Field, ValidationError
+
+from resimind_lean.agent.audit import Attempt
+from resimind_lean.agent.budget import Budget
+from resimind_lean.agent.loop import Agent
+from resimind_lean.agent.models import Complete, ModelProposer
+from resimind_lean.agent.protocols import (
+    Candidate,
+    Decision,
+    Fact,
+    Obligation,
+    Proposer,
+    ProposerError,
+    Remainder,
+    State,
+    Task,
+    Verdict,
+)
+from resimind_lean.certify.algebra import GaveUp
+from resimind_lean.certify.convex import decide
+from resimind_lean.certify.counterexample import value_at
+from resimind_lean.certify.finding import Finding, investigate
+from resimind_lean.domains.adapter import Adapter, Context, Data, Missing, Must, Question
+from resimind_lean.errors import InputError
+from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.messages import Certify, Record
+from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.theorem import Submission, Theorem
+from resimind_lean.terms.printing import decimal
+
+Statement = tuple[Any, ...]
+Route = Mapping[str, Any]
+"""Answers by the ids of their questions, as plain data."""
+
+
+class Solution(Record):
+    domain: str
+    status: Literal["proved", "rejected", "unknown"]
+    result: dict[str, Any]
+    """From accepted answers alone."""
+    open: dict[str, str]
+    """Each question without an accepted answer, and why."""
+    route: dict[str, Any]
+    """The accepted answers. Offered again, they are checked again."""
+    checked: int
+    """Theorems that the kernel accepted in this run."""
+    reused: int
+    """Theorems that the earlier solution had, word for word."""
+    records: tuple[str, ...] = ()
+    caveat: str | None = None
+    attempts: tuple[Attempt, ...] = Field(exclude=True, repr=False)
+    theorems: dict[str, Any] = Field(exclude=True, repr=False)
+    accepted: dict[Any, Any] = Field(exclude=True, repr=False)
+    drawing: str | None = Field(exclude=True, repr=False)
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+
+@dataclass
+class _Kernel:
+    """Settles claims, but for those whose very statement it has accepted before."""
+
+    pool: Pool
+    earlier: Mapping[Statement, Theorem[Certify]]
+    accepted: dict[Statement, Theorem[Certify]] = field(default_factory=dict)
+
+    def settle(
+        self, musts: Sequence[Must], seconds: float
+    ) -> Iterator[Theorem[Certify] | tuple[Decision, str]]:
+        started: list[tuple[Must, Statement, Finding | None, Submission | None]] = []
+        for must in musts:
+            statement, finding = (must.goal, *must.hyps, must.verdict), None
+            if statement not in self.accepted and statement not in self.earlier:
+                finding = decide(must.goal, must.hyps, seconds) or investigate(
+                    must.goal, must.hyps, seconds=seconds
+                )
+            started.append(
+                (
+                    must,
+                    statement,
+                    finding,
+                    Submission(self.pool, finding.request) if finding and finding.request else None,
+                )
+            )
+        for must, statement, finding, submission in started:
+            if not finding:
+                yield self.accepted.setdefault(
+                    statement, self.accepted.get(statement) or self.earlier[statement]
+                )
+                continue
+            outcome = submission.outcome() if submission else finding
+            if not isinstance(outcome, Theorem):
+                yield "defer", f"{must.name}: {outcome.reason}"
+            elif finding.verdict == must.verdict:
+                yield self.accepted.setdefault(statement, outcome)
+            else:
+                yield "reject", f"{must.name}: {_fault(must, finding)}"
+
+
+def _fault(must: Must, finding: Finding) -> str:
+    if finding.point is None:
+        return {"proved": "it fails", "vacuous": "the hypotheses contradict each other"}.get(
+            finding.verdict, f"it is {finding.verdict}"
+        )
+    left, right = (value_at(side, finding.point) for side in must.goal[1:])
+    place = "at " + ", ".join(f"{name} = {decimal(value)}" for name, value in finding.point.items())
+    if must.verdict == "vacuous":
+        return f"they all hold {place}"
+    amounts = f"{decimal(left)} {must.goal.relation} {decimal(right)} is false, by {decimal(abs(left - right))}"
+    return f"{amounts} {place}" if finding.point else amounts
+
+
+@dataclass(frozen=True)
+class _Asking:
+    """One question, as a domain and its verifier."""
+
+    question: Question[Any]
+    kernel: _Kernel
+
+    def remainder(self, facts: Sequence[Fact]) -> Remainder:
+        return Remainder(
+            () if facts else (Obligation(self.question.id, self.question.text),),
+            bool(facts),
+            not facts,
+        )
+
+    def verify(
+        self, state: State, candidates: Sequence[Candidate], seconds: float
+    ) -> list[Verdict]:
+        return [self._verdict(state, candidate, seconds) for candidate in candidates]
+
+    def _verdict(self, state: State, candidate: Candidate, seconds: float) -> Verdict:
+        def refusal(decision: Decision, reason: str) -> Verdict:
+            return Verdict(state, candidate, decision, residual=Residual(goals=(), reason=reason))
+
+        try:
+            answer = self.question.form.model_validate(
+                json.loads(candidate.action, parse_float=Decimal)
+            )
+            needs = list(self.question.musts(answer))
+        except ValidationError as error:
+            return refusal("reject", str(InputError.of(error, "the answer")))
+        except (ValueError, RecursionError) as error:
+            return refusal("reject", str(error))
+        musts = [need for need in needs if isinstance(need, Must)]
+        theorems, faults = (
+            {},
+            [
+                ("defer", f"no evidence of {need.what}")
+                for need in needs
+                if isinstance(need, Missing)
+            ],
+        )
+        for number, (must, outcome) in enumerate(
+            zip(musts, self.kernel.settle(musts, seconds), strict=True), 1
+        ):
+            if isinstance(outcome, Theorem):
+                theorems[f"{self.question.id}, {number}: {must.name}"] = outcome
+            else:
+                faults.append(outcome)
+        if rejections := [reason for decision, reason in faults if decision == "reject"]:
+            return refusal("reject", "; ".join(rejections[:3]))
+        if faults or not theorems:
+            return refusal("defer", faults[0][1] if faults else "the answer claims nothing")
+        return Verdict(state, candidate, "accept", (answer, theorems))
+
+
+@dataclass
+class _InTurn:
+    """Gives one answer a round, and so waits for those before it to be judged."""
+
+    name: str
+    actions: Iterator[str]
+    model: str | None = None
+
+    def propose(self, task: Task) -> Sequence[str]:
+        try:
+            return [action] if (action := next(self.actions, None)) else []
+        except GaveUp as limit:
+            raise ProposerError(str(limit)) from None
+
+
+def _searched(question: Question[Data]) -> Iterator[str]:
+    yield from (answer.model_dump_json(exclude_defaults=True) for answer in question.search())
+
+
+@dataclass(frozen=True)
+class Solver:
+    pool: Pool
+    budget: Budget
+    offers: Mapping[str, Route]
+    """Answers to try first, under the name of whoever offers them."""
+    model: Complete | None
+    search: bool
+
+    def solve(self, problem: Adapter, context: Context, earlier: Solution | None) -> Solution:
+        kernel = _Kernel(self.pool, earlier.accepted if earlier else {})
+        answers: dict[str, Data] = {}
+        theorems, left, attempts, rejected = (
+            dict[str, Any](),
+            dict[str, str](),
+            list[Attempt](),
+            False,
+        )
+        for question in problem.questions(answers, context):
+            if isinstance(question, Missing):
+                left[question.what] = f"no evidence of {question.what}"
+                continue
+            asking = _Asking(question, kernel)
+            for proposer in self._proposers(problem, question):
+                outcome = Agent(asking, asking, [proposer], self.budget).run()
+                attempts += outcome.attempts
+                if outcome.solved:
+                    answers[question.id], proved = outcome.state.facts[0].value
+                    theorems |= proved
+                    break
+            else:
+                tried = [each for each in attempts if each.proposal.obligation == question.id]
+                reason = tried[-1].residual.reason if tried and tried[-1].residual else None
+                left[question.id] = reason or (
+                    "the search found no answer" if self.search else "no answer was proposed"
+                )
+                rejected |= not self.search and bool(tried) and tried[-1].verdict == "reject"
+        reused = len(kernel.accepted.keys() & kernel.earlier.keys())
+        return Solution(
+            domain=type(problem).__name__.lower(),
+            status="rejected" if rejected else "unknown" if left or not answers else "proved",
+            result=problem.report(answers),
+            open=left,
+            route={
+                name: answer.model_dump(mode="json", exclude_defaults=True)
+                for name, answer in answers.items()
+            },
+            checked=len(kernel.accepted) - reused,
+            reused=reused,
+            caveat=problem.caveat,
+            attempts=tuple(attempts),
+            theorems=theorems,
+            accepted=kernel.accepted,
+            drawing=problem.drawing(answers),
+        )
+
+    def _proposers(self, problem: Adapter, question: Question[Any]) -> Iterator[Proposer]:
+        for name, route in self.offers.items():
+            if question.id in route:
+                yield _InTurn(
+                    name, iter([json.dumps(route[question.id], default=str, ensure_ascii=False)])
+                )
+        if self.model:
+            schema = json.dumps(question.form.model_json_schema())
+            instruction = f"Reply with one code block of JSON in this schema:\n{schema}"
+            yield ModelProposer(
+                self.model,
+                instruction,
+                f"Problem:\n{problem.model_dump_json(exclude_none=True)}",
+                read=_json_in,
+            )
+        if self.search:
+            yield _InTurn("search", _searched(question))
+
+
+def _json_in(reply: str) -> list[str]:
+    block = next(reversed(re.findall(r"```\w*(.*?)```", reply, re.DOTALL)), reply)
+    return re.findall(r"\{.*\}", block, re.DOTALL)

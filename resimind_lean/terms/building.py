@@ -1,0 +1,72 @@
+"""Writing terms and claims with Python's operators. Nothing is evaluated: that is the kernel's job."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+
+from resimind_lean.terms.term import Claim, Term, rational, signed_sum
+
+
+@dataclass(frozen=True)
+class Expr:
+    term: Term
+
+    def _with(self, operator: str, other: "Operand") -> "Expr":
+        return Expr((*self.term, *exactly(other).term, operator))
+
+    def __add__(self, other: "Operand") -> "Expr":
+        return self._with("+", other)
+
+    def __sub__(self, other: "Operand") -> "Expr":
+        return self._with("-", other)
+
+    def __mul__(self, other: "Operand") -> "Expr":
+        return self._with("*", other)
+
+    def __truediv__(self, other: "Operand") -> "Expr":
+        return self._with("/", other)
+
+    def __pow__(self, exponent: int) -> "Expr":
+        return Expr((*self.term, f"^{exponent}"))
+
+    def __neg__(self) -> "Expr":
+        return Expr((*self.term, "~"))
+
+    def __le__(self, other: "Operand") -> Claim:
+        return Claim("<=", self.term, exactly(other).term)
+
+    def __lt__(self, other: "Operand") -> Claim:
+        return Claim("<", self.term, exactly(other).term)
+
+    def __ge__(self, other: "Operand") -> Claim:
+        return Claim(">=", self.term, exactly(other).term)
+
+    def __gt__(self, other: "Operand") -> Claim:
+        return Claim(">", self.term, exactly(other).term)
+
+    def equals(self, other: "Operand") -> Claim:
+        return Claim("=", self.term, exactly(other).term)
+
+    def at(self, point: "dict[str, Operand]") -> "Expr":
+        values = {f"${name}": exactly(value).term for name, value in point.items()}
+        return Expr(tuple(new for token in self.term for new in values.get(token, (token,))))
+
+
+Operand = Expr | Fraction | int
+ABSURD = Claim(">=", ("0",), ("1",))
+
+
+def exactly(value: Operand) -> Expr:
+    return value if isinstance(value, Expr) else Expr(rational(Fraction(value)))
+
+
+def unknown(name: str) -> Expr:
+    return Expr((f"${name}",))
+
+
+def total(values: Iterable[Operand]) -> Expr:
+    return Expr(signed_sum((False, exactly(value).term) for value in values))
+
+
+def claim_at(claim: Claim, point: dict[str, Operand]) -> Claim:
+    return Claim(claim.relation, Expr(claim.lhs).at(point).term, Expr(claim.rhs).at(point).term)
