@@ -17,6 +17,8 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      # The Ray test runs in a network namespace of its own.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   oldest-lean:
@@ -32,4 +34,5 @@ jobs:
         with:
           auto-config: false
           use-github-cache: false
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: RESIMIND_LEAN="$(elan which lean)" make test

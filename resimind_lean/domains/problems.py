@@ -44,7 +44,7 @@ def read_data(path: Path) -> dict[str, Any]:
         else:
             fields = tomllib.loads(text, parse_float=Decimal)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{path} is not valid JSON or TOML: {error}") from None
     if not isinstance(fields, dict):
         raise InputError(f"{path} must hold one object")
     return fields

@@ -29,9 +29,18 @@ def _money(amount: Fraction) -> Fraction:
     return amount
 
 
+def _day(value: object) -> date:
+    """From text, or pydantic would take 20261001 for a count of seconds."""
+    try:
+        return date.fromisoformat(str(value))
+    except ValueError:
+        raise ValueError(
+            f"write the date {str(value)!r} as year-month-day, such as 2026-10-08"
+        ) from None
+
+
 Money = Annotated[Number, AfterValidator(_money)]
-# As text, or pydantic would take 20261001 for a count of seconds.
-Day = Annotated[date, BeforeValidator(lambda value: date.fromisoformat(str(value)))]
+Day = Annotated[date, BeforeValidator(_day)]
 
 
 class Order(Data):
