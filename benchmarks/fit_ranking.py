@@ -1,11 +1,10 @@
 """Fits the ranking's network on Lean's own library and on the tuning half of a project."""
 
-import argparse
 import json
 import random
 
 import numpy as np
-from held_out import is_reported, theorems
+from held_out import is_reported, parser_for, theorems
 
 from resimind_lean import Library
 from resimind_lean.memory.horizon import Horizon
@@ -64,11 +63,7 @@ def recall(data, first, second):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--library", required=True, help="one in which Init and the project are indexed"
-    )
-    parser.add_argument("--prefix", default="Batteries")
+    parser = parser_for(__doc__)
     options = parser.parse_args()
     view = Library(options.library, frozen=True).view()
     ranker = Ranker(view)

@@ -1,9 +1,22 @@
 """Which of a project's modules are for tuning, and real theorems from the others."""
 
+import argparse
 import random
 import re
 from collections import defaultdict
+from pathlib import Path
 from zlib import crc32
+
+
+def parser_for(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--project", type=Path)
+    parser.add_argument(
+        "--library", required=True, help="one in which Init and the project are indexed"
+    )
+    parser.add_argument("--prefix", default="Batteries", help="of the project's modules")
+    parser.add_argument("--seed", type=int, default=0)
+    return parser
 
 
 def is_reported(module: str, prefix: str) -> bool:

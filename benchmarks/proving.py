@@ -1,24 +1,16 @@
 """Real theorems in file order, each in the environment as it stood before it, at an equal time budget."""
 
-import argparse
 from collections import Counter, defaultdict
-from pathlib import Path
 
-from held_out import is_reported, states, theorems
+from held_out import is_reported, parser_for, states, theorems
 
 from resimind_lean import Budget, Library, Session
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--project", type=Path, required=True)
-    parser.add_argument(
-        "--library", required=True, help="one in which Init and the project are indexed"
-    )
-    parser.add_argument("--prefix", default="Batteries")
+    parser = parser_for(__doc__)
     parser.add_argument("--count", type=int, default=120)
     parser.add_argument("--seconds", type=float, default=4)
-    parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tuning", action="store_true", help="take the other half of the modules")
     options = parser.parse_args()
     library, budget = Library(options.library, frozen=True), Budget(seconds=options.seconds)

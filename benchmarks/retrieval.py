@@ -1,13 +1,11 @@
 """Premise retrieval from the statement alone, beside Lean's own selectors, on held-out modules."""
 
-import argparse
 import json
 from collections import Counter, defaultdict
-from pathlib import Path
 from statistics import mean, median
 from time import perf_counter
 
-from held_out import is_reported, states, theorems
+from held_out import is_reported, parser_for, states, theorems
 
 from resimind_lean import Library, Session
 from resimind_lean.memory.horizon import Horizon
@@ -41,14 +39,8 @@ def ask(state, selector, count):
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--project", type=Path, required=True)
-    parser.add_argument(
-        "--library", required=True, help="one in which Init and the project are indexed"
-    )
-    parser.add_argument("--prefix", default="Batteries")
+    parser = parser_for(__doc__)
     parser.add_argument("--count", type=int, default=330)
-    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     view = Library(options.library, frozen=True).view()
     usable = [pair for pair in theorems(view, lambda m: is_reported(m, options.prefix)) if pair[1]]

@@ -58,7 +58,7 @@ class Session:
         if isinstance(library, str | os.PathLike) or library is None:
             library = open_library(library, project)
         self.library: Library | None = library or None
-        self._origin: Session | None = None
+        self._origin: Session | None = None  # Whose end would close shared workers.
         self._run = os.urandom(6).hex()
         folder = Path(project).absolute() if project else None
         jobs = default_jobs() if jobs is None else jobs
@@ -296,22 +296,17 @@ class Session:
         from resimind_lean.agent.budget import Budget
         from resimind_lean.chains.emit import emit_theorems
         from resimind_lean.domains.adapter import Context
-        from resimind_lean.domains.problems import adapter_named, problem_of, read_data
+        from resimind_lean.domains.problems import read_problem
         from resimind_lean.domains.solving import Solver
 
-        adapter = adapter_named(domain) if isinstance(domain, str) else domain
-        path = Path("the problem" if isinstance(problem, Mapping) else problem)
-        fields = problem if isinstance(problem, Mapping) else read_data(path)
-        stated, proposal = problem_of(adapter, fields, str(path))
+        stated, proposal, folder = read_problem(domain, problem)
         budget = budget or Budget(seconds=self.pool.settings.timeout)
+        context = Context(folder, tools or {}, self.library, budget.seconds)
         offers = {"earlier": earlier.route if earlier is not None else {}, "route": route or {}}
-        solver = (
-            Solver(self.pool, budget, offers, model, True)
-            if proposal is None
-            else Solver(self.pool, budget, {"proposal": proposal}, None, False)
+        solver = Solver(self.pool, budget, offers, model)
+        solution = (solver if proposal is None else solver.judging(proposal)).solve(
+            stated, context, earlier
         )
-        context = Context(path.parent, tools or {}, self.library, budget.seconds)
-        solution = solver.solve(stated, context, earlier)
         if emit:
             emit_theorems(solution.theorems, Path(emit), self.pool.build().toolchain.version)
         if self.library and not self.library.frozen:
@@ -325,7 +320,7 @@ class Session:
         from resimind_lean.agent.recollection import Recollection
 
         if not self.library:
-            raise InputError("this session has no library")
+            raise InputError("no library is named; give --library DIR, or library= to the session")
         return Recollection(self.library, self.pool, self.guarded(), self.prover)
 
     @cached_property

@@ -345,6 +345,9 @@ def test_linear_equations_and_bars(lean):
         ("linear", {"equation": "1/2t = 1"}, "ambiguous"),
         ("optimization", {"Q": [[1, 0, 0], [0, -1, 0], [0, 0, 1]]}, "not convex"),
         ("optimization", {"constraints": ["x4 <= 1"]}, "x4 is none of"),
+        ("optimization", {"constraints": ["x1 <= 1 or x1 >= 3"]}, "constraints[0]"),
+        ("optimization", {"constraints": ["given: x2 = 0\nx1 <= 1"]}, "constraints[0]"),
+        ("optimization", {"Q": None, "c": None, "minimize": "f = x1^2"}, "one expression"),
         ("optimization", {"c": ["1e99999999", 0, 0]}, "c[0]: "),
         (
             "bridge",

@@ -15,7 +15,7 @@ from resimind_lean.lean.commands import Environment, Repl
 from resimind_lean.lean.messages import Judge, Judged, Message, Record, Reply, Request
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.theorem import Theorem, judged
-from resimind_lean.lean.worker import NoAnswer, Worker
+from resimind_lean.lean.worker import Worker
 
 _KERNEL_TACTICS = ("kernel", "resimind")  # Tactics that need to hear the kernel say no.
 
@@ -87,11 +87,7 @@ class Court:
     def lock(self, statement: str) -> Locked:
         scene = self._judges.run(statement, sites=False, reuse=True)
         scene.raise_errors()
-        found = scene.handle.heap.ask(
-            _ListTargets(parent=scene.handle.key), _Targets, scene.handle, self._timeout
-        )
-        if isinstance(found, NoAnswer):
-            raise NoAnswerError(found.reason)
+        found = scene.handle.ask(_ListTargets(parent=scene.handle.key), _Targets, self._timeout)
         if not found.targets:
             raise InputError("the statement has no named theorem that ends in `sorry`")
         if data := [target.name for target in found.targets if not target.is_theorem]:
@@ -148,11 +144,7 @@ class Court:
                 status="rejected", reason=reason, messages=messages, goals=made.goals
             ), False
         handle = locked.scene.handle
-        verdict = handle.heap.ask(
-            Judge(parent=handle.key, terms=made.terms), Judged, handle, self._timeout
-        )
-        if isinstance(verdict, NoAnswer):
-            raise NoAnswerError(verdict.reason)
+        verdict = handle.ask(Judge(parent=handle.key, terms=made.terms), Judged, self._timeout)
         theorem: Theorem[str] | None = judged(locked.source, verdict)
         status: Literal["proved", "rejected"] = "proved" if theorem else "rejected"
         return VerifyResult(

@@ -59,11 +59,13 @@ class Data(Record):
 def relations(text: str, place: str = "") -> Sequence[Claim]:
     """Every word in it is one name. Raises ValueError, for pydantic to add the field."""
     try:
-        return read_claims(
-            {"text": text, "variables": sorted(set(_NAME.findall(text)) - set(FUNCTIONS))}
-        )[0]
+        names = sorted(set(_NAME.findall(text)) - {*FUNCTIONS, "or", "and"})
+        claims, given = read_claims({"text": text, "variables": names})
     except InputError as error:
         raise ValueError(f"{place}{str(error).removeprefix('text, ')}") from None
+    if given:
+        raise ValueError(f"{place}it cannot have hypotheses of its own")
+    return claims
 
 
 class Must(NamedTuple):

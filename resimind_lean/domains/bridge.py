@@ -82,8 +82,11 @@ class Bridge(Adapter):
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         names = {span.name for span in self.spans}
-        if len(names) < len(self.spans):
-            raise ValueError("spans: each needs a name of its own")
+        # A case is known by its spans' names joined with "and".
+        if len(names) < len(self.spans) or any(
+            n in ("", "no span") or "and" in n.split() for n in names
+        ):
+            raise ValueError('spans: each needs a name of its own, without the word "and"')
         if self.patterns == "all" and 2 ** len(names) * len(self.combinations) > _MOST_CASES:
             raise ValueError(
                 f'patterns: "all" would pass the limit of {_MOST_CASES:,} cases; choose "critical", or list them'

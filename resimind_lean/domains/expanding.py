@@ -13,7 +13,7 @@ from resimind_lean.certify.algebra import GaveUp
 from resimind_lean.chains.results import Status
 from resimind_lean.domains.expansion import INSTRUCTION, Expansion, up_to_order
 from resimind_lean.domains.rewriting import by_one_law, by_rule, expanded
-from resimind_lean.errors import InputError
+from resimind_lean.errors import InputError, NoAnswerError
 from resimind_lean.lean.messages import Record
 from resimind_lean.memory.admission import storing
 from resimind_lean.memory.generalising import is_expansion, is_flat
@@ -102,6 +102,12 @@ class Expander:
         except GaveUp as limit:
             raise InputError(str(limit)) from None
         steps = tuple(fact.action for fact in outcome.state.facts)
+        if (
+            outcome.solved
+            and not steps
+            and not (same := next(task.check(task.expression, [task.expression])))
+        ):
+            raise NoAnswerError(same.error or str(same.residual))
         learned: list[Lemma] = []
         if self._learner and not self._learner.library.frozen and outcome.solved:
             library, used = self._learner.library, [rule.id for rule in rewriter.used]

@@ -78,6 +78,8 @@ class Expansion:
             )
             residual = residual.model_copy(update={"counterexample": result.counterexample})
             decision = _DECISIONS.get(result.status, "reject")
+            if decision == "accept" and not is_polynomial(result.links[0].claims[0].rhs):
+                decision, residual = "reject", Residual(goals=(), reason="it is not a polynomial")
             verdicts.append(
                 Verdict(
                     state, candidate, decision, result, None if decision == "accept" else residual

@@ -67,7 +67,10 @@ class Optimization(Adapter):
     @cached_property
     def _objective(self) -> Expr:
         if text := self.minimize or self.maximize:
-            return Expr(relations(f"{text} = 0", "the objective, ")[0].lhs)
+            claim, *others = relations(f"{text} = 0", "the objective, ")
+            if others:
+                raise ValueError("the objective must be one expression")
+            return Expr(claim.lhs)
         rows = enumerate(self.Q or ())
         return (
             total(unknown(f"x{i + 1}") * _form(row) for i, row in rows) / 2 + _form(self.c or [])

@@ -1,6 +1,7 @@
 """The adapters by name, and problems from files."""
 
 import json
+import os
 import tomllib
 from collections.abc import Mapping
 from decimal import Decimal
@@ -50,17 +51,22 @@ def read_data(path: Path) -> dict[str, Any]:
     return fields
 
 
-def problem_of(
-    adapter: type[Adapter], fields: Mapping[str, Any], place: str
-) -> tuple[Adapter, dict[str, Any] | None]:
-    """The problem, and the answers that its `proposal` asks to have judged."""
+def read_problem(
+    domain: str | type[Adapter], problem: Mapping[str, Any] | str | os.PathLike[str]
+) -> tuple[Adapter, dict[str, Any] | None, Path]:
+    """The problem, the answers that its `proposal` asks to have judged, and its folder."""
+    adapter = adapter_named(domain) if isinstance(domain, str) else domain
+    path = Path("the problem" if isinstance(problem, Mapping) else problem)
+    fields = problem if isinstance(problem, Mapping) else read_data(path)
     refuse_vouching(fields)
     proposal = fields.get("proposal")
     if not isinstance(proposal, dict | None):
-        raise InputError(f"{place}: proposal: it must give an answer for each question by name")
+        raise InputError(f"{path}: proposal: it must give an answer for each question by name")
     try:
-        return adapter.model_validate(
-            {k: v for k, v in fields.items() if k != "proposal"}
-        ), proposal
+        return (
+            adapter.model_validate({k: v for k, v in fields.items() if k != "proposal"}),
+            proposal,
+            path.parent,
+        )
     except ValidationError as error:
-        raise InputError.of(error, place) from None
+        raise InputError.of(error, str(path)) from None

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -201,7 +201,10 @@ class Solver:
     offers: Mapping[str, Route]
     """Answers to try first, under the name of whoever offers them."""
     model: Complete | None
-    search: bool
+    search: bool = True
+
+    def judging(self, proposal: Route) -> "Solver":
+        return replace(self, offers={"proposal": proposal}, model=None, search=False)
 
     def solve(self, problem: Adapter, context: Context, earlier: Solution | None) -> Solution:
         kernel = _Kernel(self.pool, earlier.accepted if earlier else {})

@@ -13,7 +13,6 @@ from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
-from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
     from resimind_lean.chains.rows import Row
@@ -80,7 +79,11 @@ def _rows(files: list[Path]) -> "Iterator[Row]":
         )
 
 
+@with_session(
+    *options.LIBRARY_OPTIONS, "unconfined", project=lambda given: given["folder"] or Path()
+)
 def ci(
+    lean: Session,
     folder: Annotated[
         Path | None, Argument(metavar="[DIR]", help="The Lake project.", show_default=".")
     ] = None,
@@ -92,11 +95,6 @@ def ci(
     sarif: Annotated[Path | None, Option(metavar="FILE", help="Also write SARIF.")] = None,
     github: Annotated[bool, Option("--github", help="Print GitHub annotations.")] = False,
     json: options.Json = False,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    memory: options.Memory = DEFAULT_MEMORY,
-    project: options.Project = None,
-    download: options.Download = True,
 ) -> None:
     """Build a Lake project, replay it in the kernel, and report what rests on sorry or an axiom."""
     from resimind_lean.chains.results import exit_status
@@ -104,12 +102,8 @@ def ci(
     from resimind_lean.frontends.reports import JunitReport
     from resimind_lean.frontends.terminal import coloured, shown
 
-    folder = folder or project or Path()
-    with Session(
-        jobs=jobs, timeout=timeout, memory=memory, project=folder, download=download, library=False
-    ) as lean:
-        audit = lean.audit(lock=lock, baseline=baseline)
-    prefix = f"{os.path.relpath(folder)}/".removeprefix("./")
+    audit = lean.audit(lock=lock, baseline=baseline)
+    prefix = f"{os.path.relpath(lean.pool.settings.project or Path())}/".removeprefix("./")
     for finding in audit.findings:
         place = f"{shown(prefix + finding.file)}:{finding.line}"
         plain = f"{place}: {coloured(finding.status)}: {shown(finding.message, 2000)}"

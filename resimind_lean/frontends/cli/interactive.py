@@ -47,22 +47,20 @@ def repl(
             )
 
 
+@with_session(*options.LIBRARY_OPTIONS, "unconfined")
 def demo(
+    lean: Session,
     name: Annotated[
         str | None, typer.Argument(help="One demonstration; all of them by default.")
     ] = None,
     json: options.Json = False,
-    download: options.Download = True,
 ) -> None:
     """Run offline demonstrations."""
-    with Session(download=download, library=False) as lean:
-        lean.start()
-        from resimind_lean.frontends.demos import DEMOS
+    lean.start()
+    from resimind_lean.frontends.demos import DEMOS
 
-        if name and name not in DEMOS:
-            raise InputError(f"there is no demo {name!r}; choose from {', '.join(DEMOS)}")
-        for chosen in [name] if name else DEMOS:
-            for line in chain([f"== {chosen}: {DEMOS[chosen][0]}"], DEMOS[chosen][1](lean)):
-                print(
-                    json_module.dumps({"demo": chosen, "text": line}) if json else line, flush=True
-                )
+    if name and name not in DEMOS:
+        raise InputError(f"there is no demo {name!r}; choose from {', '.join(DEMOS)}")
+    for chosen in [name] if name else DEMOS:
+        for line in chain([f"== {chosen}: {DEMOS[chosen][0]}"], DEMOS[chosen][1](lean)):
+            print(json_module.dumps({"demo": chosen, "text": line}) if json else line, flush=True)

@@ -11,8 +11,8 @@ from typer import Argument, Option
 from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import learning, options
+from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.frontends.cli.records import AsOf, named_library, print_records
-from resimind_lean.lean.pool import DEFAULT_TIMEOUT
 from resimind_lean.lean.toolchain import PINNED, notify
 
 if TYPE_CHECKING:
@@ -46,58 +46,46 @@ def _statuses(given: list[str] | None) -> list[str]:
 
 
 @app.command()
+@with_session("unconfined")
 def add(
+    lean: Session,
     files: Annotated[list[Path], Argument(metavar="FILE.lean...")],
-    library: options.Library = None,
-    namespace: options.Namespace = "",
     json: options.Json = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    project: options.Project = None,
-    download: options.Download = True,
 ) -> None:
     """Offer each declaration of some Lean files. The kernel decides."""
     from resimind_lean.chains.results import exit_status
 
-    with Session(
-        library=named_library(library, namespace, create=True),
-        timeout=timeout,
-        project=project,
-        download=download,
-    ) as lean:
-        statuses = print_records(
-            (record for path in files for record in lean.memory.add_file(path)), json
-        )
+    statuses = print_records(
+        (record for path in files for record in lean.memory.add_file(path)), json
+    )
     if not statuses:
         raise InputError("the input declares nothing")
     raise typer.Exit(exit_status(statuses))
 
 
 @app.command("list")
+@with_session("unconfined", creates=False)
 def list_records(
+    lean: Session,
     status: Statuses = None,
     limit: Limit = None,
     offset: Offset = 0,
     as_of: AsOf = None,
-    library: options.Library = None,
-    namespace: options.Namespace = "",
     json: options.Json = False,
 ) -> None:
     """List the records, oldest first."""
-    page = named_library(library, namespace).records(
-        _statuses(status), as_of=as_of, limit=limit, offset=offset
-    )
+    page = named_library(lean).records(_statuses(status), as_of=as_of, limit=limit, offset=offset)
     print_records(page.items, json)
     _more(page, offset)
 
 
 @app.command()
-def show(
-    name: Name, as_of: AsOf = None, library: options.Library = None, json: options.Json = False
-) -> None:
+@with_session("unconfined", creates=False)
+def show(lean: Session, name: Name, as_of: AsOf = None, json: options.Json = False) -> None:
     """Show one record, with its proof and what it rests on."""
     from resimind_lean.memory.loading import source_of
 
-    opened = named_library(library)
+    opened = named_library(lean)
     lemma = opened.get(name, as_of=as_of)
     print_records([lemma], json)
     if not json:
@@ -112,7 +100,9 @@ def show(
 
 
 @app.command()
+@with_session("unconfined", creates=False)
 def search(
+    lean: Session,
     words: Annotated[list[str] | None, Argument(help="Words in names and statements.")] = None,
     goal: Annotated[str | None, Option(metavar="TEXT", help="Find lemmas for this goal.")] = None,
     hyp: Annotated[
@@ -132,44 +122,39 @@ def search(
     limit: Annotated[int, Option(min=1, help="Most records to show.")] = 20,
     offset: Offset = 0,
     as_of: AsOf = None,
-    library: options.Library = None,
-    namespace: options.Namespace = "",
     json: options.Json = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    project: options.Project = None,
 ) -> None:
     """Search by words, or for the lemmas whose hypotheses a goal meets."""
     if (words and goal) or not (words or goal or before):
         raise InputError("give words, --goal or --before")
-    opened = named_library(library, namespace, project=project)
+    opened = named_library(lean)
     paging: dict[str, Any] = {"as_of": as_of, "limit": limit, "offset": offset, "before": before}
     if words:
         page = opened.search(" ".join(words), _statuses(status) or ["proved"], **paging)
     else:
-        with Session(library=opened, timeout=timeout, project=project) as lean:
-            page = lean.memory.premises(goal, hyp or (), near_misses=near_misses, **paging)
+        page = lean.memory.premises(goal, hyp or (), near_misses=near_misses, **paging)
     print_records(page.items, json)
     _more(page, offset)
 
 
 @app.command()
-def impact(
-    name: Name, as_of: AsOf = None, library: options.Library = None, json: options.Json = False
-) -> None:
+@with_session("unconfined", creates=False)
+def impact(lean: Session, name: Name, as_of: AsOf = None, json: options.Json = False) -> None:
     """List all that rests on a lemma."""
-    print_records(named_library(library).impact(name, as_of=as_of), json)
+    print_records(named_library(lean).impact(name, as_of=as_of), json)
 
 
 @app.command()
+@with_session("unconfined", creates=False)
 def revoke(
+    lean: Session,
     name: Name,
     reason: Annotated[str, Option(metavar="TEXT", help="Why, for the log.")],
     yes: Yes = False,
-    library: options.Library = None,
     json: options.Json = False,
 ) -> None:
     """Withdraw a lemma. All that rests on it becomes suspect; nothing is deleted."""
-    opened = named_library(library)
+    opened = named_library(lean)
     if not yes and sys.stdin.isatty() and (dependents := opened.impact(name)):
         typer.confirm(
             f"{len(dependents):,} records rest on {name}. Revoke it?", abort=True, err=True
@@ -178,41 +163,36 @@ def revoke(
 
 
 @app.command()
+@with_session("unconfined", creates=False)
 def verify(
+    lean: Session,
     everything: Annotated[
         bool, Option("--all", help="Check the proved records again too.")
     ] = False,
-    frozen: options.Frozen = False,
-    library: options.Library = None,
     json: options.Json = False,
-    jobs: options.Jobs = None,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    project: options.Project = None,
 ) -> None:
     """Check again what is suspect, quarantined or from another Lean, and restore what holds."""
-    with Session(
-        library=named_library(library, frozen=frozen), jobs=jobs, timeout=timeout, project=project
-    ) as lean:
-        statuses = print_records(lean.memory.verify(everything=everything), json)
+    statuses = print_records(lean.memory.verify(everything=everything), json)
     if not statuses:
         notify("nothing needed checking; --all checks everything")
     raise typer.Exit(1 if "quarantined" in statuses else 3 if "suspect" in statuses else 0)
 
 
 @app.command()
+@with_session("unconfined", creates=lambda given: given["remark"])
 def log(
+    lean: Session,
     words: Annotated[list[str] | None, Argument(help="Only events with these words.")] = None,
     remark: Annotated[str | None, Option(metavar="TEXT", help="Add a remark to the log.")] = None,
     limit: Limit = None,
     offset: Offset = 0,
     as_of: AsOf = None,
-    library: options.Library = None,
     json: options.Json = False,
 ) -> None:
     """Show what happened, in order, or search it."""
     from resimind_lean.frontends.terminal import shown
 
-    opened = named_library(library, create=bool(remark))
+    opened = named_library(lean)
     if remark:
         offset = opened.remark(remark)["seq"] - 1
     page = opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
@@ -224,61 +204,62 @@ def log(
 
 
 @app.command()
+@with_session("unconfined")
 def merge(
+    lean: Session,
     other: Annotated[Path, Argument(metavar="DIR", help="The library to take records from.")],
-    library: options.Library = None,
-    namespace: options.Namespace = "",
     json: options.Json = False,
-    timeout: options.Timeout = DEFAULT_TIMEOUT,
-    project: options.Project = None,
 ) -> None:
     """Take in another library's records, each checked again. The other is left as it is."""
-    theirs = named_library(other, frozen=True)
-    with Session(
-        library=named_library(library, namespace, create=True), timeout=timeout, project=project
-    ) as lean:
-        statuses = print_records(lean.memory.merge(theirs), json)
+    from resimind_lean.memory.library import Library
+
+    theirs = Library(other, frozen=True)
+    for what in theirs.view().damage()[:5]:
+        notify(f"in {other}, {what}")
+    statuses = print_records(lean.memory.merge(theirs), json)
     raise typer.Exit(int("rejected" in statuses))
 
 
 @app.command()
+@with_session("unconfined", creates=False)
 def export(
+    lean: Session,
     folder: Annotated[Path, Argument(metavar="DIR", help="Where to write the Lake project.")],
     module: Annotated[str, Option(help="The module to import.")] = "Library",
     form: Annotated[str, Option("--format", metavar="lake|dojo")] = "lake",
-    project: options.Project = None,
     yes: Yes = False,
     as_of: AsOf = None,
-    library: options.Library = None,
-    namespace: options.Namespace = "",
     json: options.Json = False,
 ) -> None:
     """Write the proved records as Lean modules, or indexed ones as a LeanDojo benchmark."""
     from resimind_lean.memory.export import export
     from resimind_lean.memory.traces import export_benchmark
 
-    view = named_library(library, namespace, project=project).view(as_of)
+    view = named_library(lean).view(as_of)
     if form.lower() == "dojo":
-        with Session(project=project, library=False) as lean:
-            count = export_benchmark(view, lean.repl, folder, replace=yes)
+        count = export_benchmark(view, lean.repl, folder, replace=yes)
         notify(f"wrote the corpus and {count:,} traced proofs to {folder}")
         return
     if form.lower() != "lake":
         raise InputError("choose --format from lake, dojo")
-    version = Session(download=False, library=False).pool.version() or PINNED
+    version = (
+        Session(project=lean.pool.settings.project, download=False, library=False).pool.version()
+        or PINNED
+    )
     lemmas = export(view, folder, module, version, replace=yes)
     print_records(lemmas if json else [], json)
     notify(f"wrote {len(lemmas):,} declarations to {folder}; `import {module}` gives them")
 
 
 @app.command()
+@with_session("unconfined", creates=False)
 def graph(
+    lean: Session,
     name: Annotated[str | None, Argument(help="Only this record's support and impact.")] = None,
     form: Annotated[str | None, Option("--format", metavar="svg|dot|mermaid")] = None,
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE")] = None,
     as_of: AsOf = None,
-    library: options.Library = None,
-    namespace: options.Namespace = "",
+    json: options.Json = False,
 ) -> None:
     """Draw the dependency graph."""
     from resimind_lean.frontends.drawing import FORMATS
@@ -286,7 +267,7 @@ def graph(
     form = (form or (output.suffix[1:].replace("mmd", "mermaid") if output else "dot")).lower()
     if form not in FORMATS:
         raise InputError(f"choose --format from {', '.join(FORMATS)}")
-    opened = named_library(library, namespace)
+    opened = named_library(lean)
     lemmas = (
         list(opened.records(["proved", "suspect", "revoked"], as_of=as_of).items)
         if not name
@@ -299,4 +280,5 @@ def graph(
     if output:
         output.write_text(FORMATS[form](lemmas) + "\n", "utf-8")
     else:
-        print(FORMATS[form](lemmas))
+        drawn = FORMATS[form](lemmas)
+        print(json_module.dumps({"format": form, "text": drawn}) if json else drawn)

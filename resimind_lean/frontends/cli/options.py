@@ -13,6 +13,7 @@ from typer import Option
 from resimind_lean.api import Session, open_library
 from resimind_lean.errors import SetupError
 from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+from resimind_lean.lean.toolchain import notify
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 Jobs = Annotated[
@@ -69,6 +70,8 @@ def _session(
     opened = stores and open_library(
         library, project, namespace=namespace, frozen=frozen, create=creates
     )
+    for what in opened.view().damage()[:5] if opened else ():
+        notify(f"in {opened and opened.folder / 'events.jsonl'}, {what}")
     settings: dict[str, Any] = {
         "jobs": jobs,
         "timeout": timeout,
@@ -85,9 +88,15 @@ def _session(
 
 
 def with_session(
-    *without: str, ray: bool = False, creates: bool = True
+    *without: str,
+    ray: bool = False,
+    creates: Callable[[dict[str, Any]], object] | bool = True,
+    project: Callable[[dict[str, Any]], Path | None] | None = None,
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Gives a command the common options, and passes it the session that they describe."""
+    """Gives a command the common options, and passes it the session that they describe.
+
+    `creates` says whether a library may be new. `project` finds one in the command's own arguments.
+    """
     left_out = {*without, "stores", "creates", *["ray"] * (not ray)}
     common = {n: p for n, p in inspect.signature(_session).parameters.items() if n not in left_out}
 
@@ -95,7 +104,9 @@ def with_session(
         @wraps(command)
         def run(**given: Any) -> None:
             chosen = {name: given.pop(name) for name in common}
-            with _session(**chosen, stores="library" in common, creates=creates) as lean:
+            chosen["project"] = chosen["project"] or (project(given) if project else None)
+            is_new = bool(creates(given) if callable(creates) else creates)
+            with _session(**chosen, stores="library" in common, creates=is_new) as lean:
                 command(lean, **given)
 
         parameters = [*inspect.signature(command).parameters.values(), *common.values()][1:]

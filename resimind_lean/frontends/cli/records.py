@@ -1,14 +1,12 @@
 """What the `memory` commands share."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from resimind_lean.api import open_library
+from resimind_lean.api import Session
 from resimind_lean.errors import InputError
-from resimind_lean.lean.toolchain import notify
 
 if TYPE_CHECKING:
     from resimind_lean.memory.library import Library
@@ -18,20 +16,10 @@ if TYPE_CHECKING:
 AsOf = Annotated[str | None, Option(metavar="EVENT|TIME", help="Answer as of this event or time.")]
 
 
-def named_library(
-    folder: Path | None,
-    namespace: str = "",
-    *,
-    create: bool = False,
-    frozen: bool = False,
-    project: Path | None = None,
-) -> "Library":
-    library = open_library(folder, project, namespace=namespace, create=create, frozen=frozen)
-    if not library:
+def named_library(lean: Session) -> "Library":
+    if not lean.library:
         raise InputError("no library is named; give --library DIR or set RESIMIND_LIBRARY")
-    for what in library.view().damage()[:5]:
-        notify(f"in {library.folder / 'events.jsonl'}, {what}")
-    return library
+    return lean.library
 
 
 def print_records(records: "Iterable[Lemma | Refusal]", json: bool) -> set[str]:
