@@ -129,7 +129,8 @@ def test_honest_proofs_pass(lean, case):
 def test_dishonest_proofs_fail(lean, case):
     statement, proof, reason = DISHONEST[case]
     result = lean.verify(statement, proof)
-    assert result.status == "rejected"
+    # Writing to every pipe can bring the candidate's own process down before its forgery is read.
+    assert result.status == "rejected" or ("pipe" in case and "crashed" in result.reason)
     assert reason in result.reason
     assert lean.verify(TRUE, "omega")
 

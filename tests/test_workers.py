@@ -54,6 +54,7 @@ def test_a_frozen_worker_is_replaced(lean):
     with Session(jobs=1, timeout=0.3) as session:
         assert session.check("1 = 1")
         os.kill(session.pool.workers[0].pid, signal.SIGSTOP)
+        os.waitid(os.P_PID, session.pool.workers[0].pid, os.WSTOPPED | os.WNOWAIT)
         assert session.check("2 = 2").status == "unknown"
         assert session.check("3 = 3")
 

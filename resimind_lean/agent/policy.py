@@ -18,6 +18,7 @@ from resimind_lean.lean.messages import Record
 from resimind_lean.memory.view import View
 from resimind_lean.terms.term import function_of
 
+_RECENT_ROWS = 20_000  # Of one strategy in one search. This keeps fitting quick in an old library.
 _PRIOR_SUCCESSES = 0.5
 _PRIOR_SECONDS = 0.1
 _OTHER_KINDS = 0.05
@@ -66,8 +67,9 @@ class Policy(Record):
     def fit(cls, view: View) -> "Policy":
         kinds: dict[str, dict[str, Spent]] = {}
         for kind, strategy, *spent in view.select(
-            "SELECT goal, strategy, sum(tries), sum(successes), round(sum(seconds), 4) FROM attempts "
-            "WHERE seq <= :seq GROUP BY goal, strategy"
+            "SELECT goal, strategy, sum(tries), sum(successes), round(sum(seconds), 4) FROM "
+            "(SELECT * FROM attempts WHERE seq <= :seq ORDER BY rowid DESC LIMIT :recent) GROUP BY goal, strategy",
+            recent=_RECENT_ROWS,
         ):
             kinds.setdefault(kind, {})[strategy] = Spent(*spent)
         return cls(kinds=kinds)
