@@ -33,9 +33,8 @@ private def through (env : Environment) (roots : Array Name) : Array ConstantInf
 private def meaningOf (info : ConstantInfo) : UInt64 :=
   if info.isTheorem then info.type.hash else mixHash info.type.hash (hash (info.value? true))
 
-private def entry (imports : Imports) (info : ConstantInfo) (ranges : DeclarationRanges) : MetaM Json := do
-  let env := imports.env
-  let forbidden ← imports.forbiddenAxioms env.toKernelEnv #[info.name]
+private def entry (info : ConstantInfo) (forbidden : Array Name) (ranges : DeclarationRanges) : MetaM Json := do
+  let env ← getEnv
   let isProof ← isProp info.type
   let (parts, about) := through env (if isProof then info.type.getUsedConstants else mentions info)
   let print (e : Expr) : MetaM String := return (← ppExpr e).pretty 100000
@@ -58,10 +57,12 @@ def indexModule (imports : Imports) (module : Name) (threads : Nat) : IO Json :=
   let some index := env.getModuleIdx? module | throw (.userError s!"{module} is not imported")
   let infos := env.header.moduleData[index.toNat]!.constants.filter fun info =>
     listed env info.name && !info.isUnsafe && !info.isPartial && env.getModuleIdxFor? info.name == index
+  -- Before the threads start, which would each copy the set of clean constants to add to it.
+  let axioms ← infos.mapM fun info => imports.forbiddenAxioms env.toKernelEnv #[info.name]
   let options := (maxRecDepth.set {} 100000).set `pp.proofs false
   let tasks ← (Array.range threads).mapM fun share => IO.asTask do
     let work : MetaM (Array Json) := infos.zipIdx.filterMapM fun (info, number) =>
-      if number % threads == share then (rangesOf env info.name).mapM (entry imports info) else pure none
+      if number % threads == share then (rangesOf env info.name).mapM (entry info axioms[number]!) else pure none
     Prod.fst <$> work.run'.toIO
       { fileName := "", fileMap := default, options, maxRecDepth := 100000, maxHeartbeats := 0 } { env }
   return json% { declarations: $(← tasks.flatMapM fun task => do IO.ofExcept (← IO.wait task)) }

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 app = typer.Typer(no_args_is_help=True, help="The theorem library.")
 for command in (learning.index, learning.learn, learning.policy):
     app.command()(command)
+_CHUNK = 500
 Name = Annotated[str, Argument(help="A record's name or id.")]
 Limit = Annotated[int | None, Option(min=1, help="Most records to show.")]
 Offset = Annotated[int, Option(min=0, help="Records to skip.")]
@@ -74,9 +75,13 @@ def list_records(
     json: options.Json = False,
 ) -> None:
     """List the records, oldest first."""
-    page = named_library(lean).records(_statuses(status), as_of=as_of, limit=limit, offset=offset)
-    print_records(page.items, json)
-    _more(page, offset)
+    view = named_library(lean).view(as_of)
+    left = view.numbers(_statuses(status))[offset:]
+    chosen = left[:limit]
+    for start in range(0, len(chosen), _CHUNK):
+        print_records(view.records(chosen[start : start + _CHUNK]), json)
+    if more := len(left) - len(chosen):
+        notify(f"{more:,} more; go on with --offset {offset + len(chosen)}")
 
 
 @app.command()
