@@ -169,3 +169,16 @@ def test_verdicts_agree_with_sympy_on_true_and_mutated_identities(lean):
         point = {name: Fraction(number) for name, number in result.counterexample.items()}
         assert (value - other).subs(point) != 0
         assert sympy.cancel(value - sympy.sympify(result.repair)) == 0
+
+
+def test_a_divisor_to_the_power_zero_is_one(lean):
+    results = lean.check_many(
+        ["2/0^0 = 2", "y/x^0 = y", "1/(x - x)^0 = 3", "1/(1/x)^0 = 1", "1/(1/0)^0 = 1"]
+    )
+    assert [each.status for each in results] == [
+        "proved",
+        "proved",
+        "refuted",
+        "conditional",
+        "undefined",
+    ]

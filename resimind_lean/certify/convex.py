@@ -29,6 +29,8 @@ from resimind_lean.certify.fraction import divisors
 from resimind_lean.lean.messages import Certify
 from resimind_lean.terms.term import Claim, Term, has_calls, rational, sides, variables
 
+_MOST_VARIABLES, _MOST_CONSTRAINTS = 200, 600
+
 
 class NotConvexError(ValueError):
     pass
@@ -43,6 +45,10 @@ class Programme:
             )
         self.ring = Ring(terms, monotonic() + seconds)
         self.names = [atom[0][1:] for atom in self.ring.atoms]
+        if len(self.names) > _MOST_VARIABLES or len(constraints) > _MOST_CONSTRAINTS:
+            raise GaveUp(
+                f"the limits are {_MOST_VARIABLES} variables and {_MOST_CONSTRAINTS} constraints"
+            )
         self.function = self._polynomial(objective, 2, "the objective is not quadratic")
         self._slope, _ = self._affine(self.function)
         self._hessian = [

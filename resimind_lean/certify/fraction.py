@@ -27,6 +27,8 @@ def _factors(divisor: Term) -> list[Term]:
     found, waiting = [], [divisor]
     while waiting:
         term = waiting.pop()
+        if term[-1] == "^0":
+            continue
         if term[-1][0] in "*/^~":
             waiting += reversed(operands(term))
         elif term == ZERO or not term[-1].isdigit():

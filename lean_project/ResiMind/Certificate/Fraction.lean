@@ -89,7 +89,7 @@ def cleared (t : Term) : Term := Bool.casesOn t.isPolynomial (of t).numerator t
 noncomputable def nonzero (known : Term → Bool) (t : Term) : Bool :=
   Term.rec (fun n => Nat.ble (nat_lit 1) n) (fun i => known (.var i)) (fun _ a => a)
     (fun a b _ _ => known (.add a b)) (fun a b _ _ => known (.sub a b)) (fun _ _ a b => a && b)
-    (fun _ _ a b => a && b) (fun _ _ a => a) t
+    (fun _ _ a b => a && b) (fun _ k a => Nat.beq k (nat_lit 0) || a) t
 
 noncomputable def defined (known : Term → Bool) (t : Term) : Bool :=
   Term.rec (fun _ => true) (fun _ => true) (fun _ a => a) (fun _ _ a b => b && a)
@@ -236,7 +236,10 @@ theorem nonzero_sound (trust : ∀ t, known t = true → t.denote x ≠ 0) {t : 
     have h := (Bool.and_eq_true ..).mp h
     rw [Term.denote_div, Field.div_eq_mul_inv]
     exact mul_ne_zero (left h.1) (mt Field.inv_eq_zero_iff.mp (right h.2))
-  | pow a k ih => exact mt (Field.of_pow_eq_zero _ k) (ih h)
+  | pow a k ih =>
+    cases k with
+    | zero => exact fun zero => Field.zero_ne_one (zero.symm.trans (Semiring.pow_zero _))
+    | succ k => exact mt (Field.of_pow_eq_zero _ (k + 1)) (ih h)
   | _ => exact trust _ h
 
 theorem represents_of (trust : ∀ t, known t = true → t.denote x ≠ 0) {t : Term}
