@@ -55,8 +55,7 @@ def main() -> None:
         for lemma, state in sample:
             horizon, truth = Horizon.before(view, lemma.id), truths[lemma.id]
             start = perf_counter()
-            goal = state.goals[0]
-            found = {"ours": retrieval.ranked(view, goal.features, horizon, 32)}
+            found = {"ours": retrieval.ranked(view, state.features(), horizon, 32)}
             times["ours"].append(perf_counter() - start)
             for peer, selector in PEERS.items():
                 # The peers lose no place to plumbing, or to what the extra imports bring.

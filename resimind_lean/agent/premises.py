@@ -37,18 +37,18 @@ class Memory:
     offered: dict[str, Lemma] = field(default_factory=dict)
     name: str = "memory"
     model: str | None = None
-    _rounds: dict[int, list[list[str]]] = field(default_factory=dict)
+    _rounds: dict[str, list[list[str]]] = field(default_factory=dict)
 
     def propose(self, task: Task) -> Sequence[str]:
         if len(task.state.facts) > _DEEPEST:
             return []
-        if id(task.state) not in self._rounds:
+        if task.state.digest not in self._rounds:
             goal = first_goal(self.proof, task)
-            self._rounds[id(task.state)] = [
+            self._rounds[task.state.digest] = [
                 *self._with_stored(goal),
-                *self._with_indexed(goal, not task.state.facts),
+                *self._with_indexed(goal, task),
             ]
-        return this_round(self.proof, self.name, task, self._rounds[id(task.state)])
+        return this_round(self.proof, self.name, task, self._rounds[task.state.digest])
 
     def used_in(self, outcome: Outcome) -> list[Lemma]:
         """The offered lemmas whose constants are in the checked proof term."""
@@ -76,11 +76,12 @@ class Memory:
             _grind(self._offer(self.lemmas)),
         ]
 
-    def _with_indexed(self, goal: Goal, is_root: bool) -> list[list[str]]:
+    def _with_indexed(self, goal: Goal, task: Task) -> list[list[str]]:
         if not self.horizon:
             return []
         view = self.view
-        ranked = view.records(self.retrieval.ranked(view, goal.features, self.horizon, 24))
+        features = self.proof.at(task.state.facts).features()
+        ranked = view.records(self.retrieval.ranked(view, features, self.horizon, 24))
         names = self._offer(ranked)
         defined = (
             n
@@ -95,7 +96,10 @@ class Memory:
         if not names:
             return []
         return [
-            [*_grind(unfolded + names[:12]), *(self._neighbours(ranked) if is_root else ())],
+            [
+                *_grind(unfolded + names[:12]),
+                *(self._neighbours(ranked) if not task.state.facts else ()),
+            ],
             [*single, f"simp_all [{', '.join(own + names[:8])}]", *_grind(names[:4])],
             [
                 *_grind(own + names),

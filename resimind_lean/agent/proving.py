@@ -133,7 +133,11 @@ class Prover:
         draft = text.elaborate(self.repl)
         draft.raise_errors()
         goals = [hole.state.goals[0] for hole in draft.sorries]
-        lemmas = self.reuse.retrieve(goals, text.source) if self.reuse else []
+        lemmas = (
+            self.reuse.retrieve([hole.state for hole in draft.sorries], text.source)
+            if self.reuse
+            else []
+        )
         draft = text.elaborate(self.repl, lemmas) if lemmas else draft
         scripts: dict[Site, Sequence[str]] = {}
         stuck, places = [], set()

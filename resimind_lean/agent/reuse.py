@@ -16,6 +16,7 @@ from resimind_lean.errors import InputError, NoAnswerError
 from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.states import ProofState
 from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
 from resimind_lean.memory.horizon import Horizon
@@ -41,14 +42,14 @@ class Reuse:
     def __post_init__(self) -> None:
         self.view = self.library.view()
 
-    def retrieve(self, goals: Sequence[Goal], source: str) -> list[Lemma]:
+    def retrieve(self, states: Sequence[ProofState], source: str) -> list[Lemma]:
         """The stored lemmas to load. Leaves out what would clash with a name in the source."""
         own, found = declared_in(source), list[Lemma]()
-        for goal in goals:
-            found += candidates(self.view, goal.pattern)[:_LEMMAS_FOR_A_GOAL]
+        for state in states:
+            found += candidates(self.view, state.goals[0].pattern)[:_LEMMAS_FOR_A_GOAL]
             found += self.view.records(
                 self.library.retrieval.ranked(
-                    self.view, goal.features, Horizon(frozenset()), _RELATED_LEMMAS
+                    self.view, state.features(), Horizon(frozenset()), _RELATED_LEMMAS
                 )
             )
         return [

@@ -27,8 +27,13 @@ _LONGEST_NUMBER = 4000
 
 
 def exact(value: object) -> Fraction:
-    text = str(value).strip().replace("−", "-")
-    if len(text) > _LONGEST_NUMBER or not _NUMBER.fullmatch(text):
+    too_long = (
+        isinstance(value, Fraction)
+        and max(map(abs, value.as_integer_ratio())) >> 3 * _LONGEST_NUMBER
+    )
+    if too_long or len(text := str(value).strip().replace("−", "-")) > _LONGEST_NUMBER:
+        raise ValueError(f"a number may have {_LONGEST_NUMBER:,} digits")
+    if not _NUMBER.fullmatch(text):
         raise ValueError(
             'it must be a number such as 3, 0.25 or "3/4", with a point and no other separator'
         )

@@ -101,6 +101,10 @@ class Expander:
             outcome = Agent(task, task, proposers, budget).run()
         except GaveUp as limit:
             raise InputError(str(limit)) from None
+        except RecursionError:
+            raise InputError(
+                'it is nested too deeply for single steps; expand it by="algebra"'
+            ) from None
         steps = tuple(fact.action for fact in outcome.state.facts)
         if (
             outcome.solved

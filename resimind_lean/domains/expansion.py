@@ -24,6 +24,7 @@ from resimind_lean.memory.generalising import is_polynomial
 from resimind_lean.terms.term import Term, operands, summands
 
 INSTRUCTION = "Multiply the expression out and collect like terms. Reply with the next line only."
+_LONGEST_COMPARED = 600  # tokens; it bounds the depth of the recursion
 _DECISIONS: dict[str, Decision] = {"proved": "accept", "unknown": "defer"}
 
 
@@ -90,6 +91,8 @@ class Expansion:
 
 def up_to_order(term: Term) -> Hashable:
     """Equal for terms that differ in the order of summands or factors, or by `+ 0` or `* 1`."""
+    if len(term) > _LONGEST_COMPARED:
+        return term
     if term[-1] in ("+", "-"):
         parts = [(minus, up_to_order(part)) for minus, part in summands(term) if part != ("0",)]
         return (

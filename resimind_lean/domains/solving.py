@@ -188,6 +188,8 @@ class _InTurn:
             return [action] if (action := next(self.actions, None)) else []
         except GaveUp as limit:
             raise ProposerError(str(limit)) from None
+        except ValidationError as error:
+            raise ProposerError(str(InputError.of(error, "its answer"))) from None
 
 
 def _searched(question: Question[Data]) -> Iterator[str]:

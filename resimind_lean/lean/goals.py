@@ -45,13 +45,16 @@ class Goal(Record):
     text: str
     algebra: Algebra | None = Field(exclude=True, repr=False)
     pattern: Term = Field(exclude=True, repr=False)
-    features: Features = Field(exclude=True, repr=False)
     canonical: str = Field(exclude=True, repr=False)
     """Equal for goals that differ only in their variables' names."""
 
 
 class Described(Reply):
     goals: tuple[Goal, ...] = ()
+
+
+class Featured(Reply):
+    features: Features = Features()
 
 
 class Scope(Reply):

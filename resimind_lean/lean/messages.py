@@ -63,7 +63,7 @@ class Tactics(Request):
 
 
 class Describe(Request):
-    op: Literal["goals", "scope", "closure"]
+    op: Literal["goals", "features", "scope", "closure"]
     parent: str
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import ceil
 from typing import Literal
 
-from resimind_lean.lean.goals import Described, Goal, Residual, Scope
+from resimind_lean.lean.goals import Described, Featured, Features, Goal, Residual, Scope
 from resimind_lean.lean.handles import Handle, Recipe, new_key
 from resimind_lean.lean.messages import Describe, Message, Site, Stepped, Steps, Tactics
 from resimind_lean.lean.pool import Settings
@@ -56,6 +56,11 @@ class ProofState:
         """Fetched when first wanted, since a search needs only the text of most states."""
         request = Describe(op="goals", parent=self.handle.key)
         return self.handle.ask(request, Described, self._context.settings.timeout).goals
+
+    def features(self) -> Features:
+        """Of the first goal."""
+        request = Describe(op="features", parent=self.handle.key)
+        return self.handle.ask(request, Featured, self._context.settings.timeout).features
 
     def scope(self) -> Scope:
         request = Describe(op="scope", parent=self.handle.key)

@@ -88,7 +88,7 @@ def for_statement(
     goal = state.goals[0]
     seen = replace(horizon or Horizon.of_scope(view, state.scope()), seq=0)
     ranked = (
-        view.records(retrieval.ranked(view, goal.features, seen, 2 * wanted))
+        view.records(retrieval.ranked(view, state.features(), seen, 2 * wanted))
         if view.has_modules()
         else []
     )

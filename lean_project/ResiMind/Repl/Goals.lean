@@ -42,6 +42,10 @@ private def algebra (goal : MVarId) : MetaM Json := withoutModifyingState do
     let whole ← pure (others.isEmpty && atoms.all (· matches .unknown _)) <&&> ordinary
     return json% { goal: $(encode target), hyps: $(hypotheses.map (encode ·.1)), whole: $whole }
 
+/-- The goal as one statement, with its context bound. -/
+def closed (goal : MVarId) : MetaM Expr := goal.withContext <| withoutModifyingState do
+  instantiateMVars (← mkForallFVars ((visible (← getLCtx)).map (·.toExpr)) (← goal.getType))
+
 def describe (goal : MVarId) : MetaM Json := goal.withContext do
   let context := (← getLCtx).sanitizeNames.run' { options := ← getOptions }
   withLCtx context (← getLocalInstances) do
@@ -57,8 +61,6 @@ def describe (goal : MVarId) : MetaM Json := goal.withContext do
     let env ← getEnv
     let own := constants.toArray.filter fun name =>
       !env.isImportedConst name && env.find? name matches some (.defnInfo _)
-    let closed ← withoutModifyingState do
-      instantiateMVars (← mkForallFVars (entries.map (·.toExpr)) target)
     let conclusion ← forallTelescope (← instantiateMVars target) fun _ conclusion => pattern conclusion
     let tag := (← goal.getTag).eraseMacroScopes
     return json% {
@@ -66,6 +68,6 @@ def describe (goal : MVarId) : MetaM Json := goal.withContext do
       target: $(← print target), is_proposition: $(← isProp target),
       constants: $(constants.toArray.qsort Name.lt), text: $(toString (← ppGoal goal)),
       own_definitions: $own, algebra: $(← algebra goal), pattern: $conclusion,
-      canonical: $(canonical closed), features: $(features env .anonymous closed) }
+      canonical: $(canonical (← closed goal)) }
 
 end ResiMind.Repl

@@ -203,6 +203,8 @@ def answer : IO Json := do
   | "index", some (.scene scene) =>
     indexModule scene.imports (← field request Name "module") (← field request Nat "threads")
   | "scope", some (.state state) => return listScope state.task.base
+  | "features", some (.state state@{ goals := goal :: _, .. }) =>
+    state.inspect do return json% { features: $(features (← getEnv) .anonymous (← closed goal)) }
   | "modules", _ => worker.modules request
   | "inspect", _ => worker.inspect request
   | "commands", none => worker.commands request none
