@@ -325,7 +325,8 @@ class Session:
 
     @cached_property
     def _batches(self) -> Batches:
-        self._judges.choose()
+        self._judges.warm()
+        self._elaborators.warm()
         from resimind_lean.audit.batches import Batches
         from resimind_lean.audit.judging import Court
 

@@ -81,6 +81,8 @@ class Court:
     def __init__(self, judges: Repl, elaborators: Pool) -> None:
         self._judges, self._elaborators = judges, elaborators
         self._idle: LifoQueue[Worker] = LifoQueue()
+        for worker in elaborators.workers:
+            self._idle.put(worker)
         self._seats = threading.Semaphore(elaborators.settings.jobs)
         self._timeout = elaborators.settings.timeout
 

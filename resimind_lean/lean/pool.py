@@ -15,6 +15,7 @@ from resimind_lean.lean.worker import NoAnswer, Reply, Worker
 
 DEFAULT_TIMEOUT = 60.0
 DEFAULT_MEMORY = 8192
+_NO_SOURCE = b'{"op":"commands","key":"warm","source":"","milliseconds":60000}'
 _BACKLOG = 8  # Starting another worker costs more than waiting behind this many requests.
 
 
@@ -105,9 +106,19 @@ class Pool:
     def add(self) -> Worker:
         worker = self.spawn()
         if not self._interactive:
-            worker.submit(b'{"op":"prepare"}', self.settings.timeout)
+            worker.prepare(b'{"op":"prepare"}', self.settings.timeout)
         self.workers.append(worker)
         return worker
+
+    def warm(self) -> None:
+        """Starts a worker and has it load `Init` meanwhile. A project's source will import more."""
+        with self._lock:
+            if (
+                not self.workers
+                and isinstance(worker := self.choose(), Worker)
+                and not self.settings.project
+            ):
+                worker.prepare(_NO_SOURCE, self.settings.timeout)
 
     def submit(self, line: bytes) -> Future[Reply]:
         worker = self.choose()

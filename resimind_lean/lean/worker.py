@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from resimind_lean.errors import SetupError
-from resimind_lean.lean.cancelling import CANCELLED, cancellation
+from resimind_lean.lean.cancelling import CANCELLED, NEVER, cancellation, cancelled_by
 from resimind_lean.lean.process import Launch, Process
 
 _POLL_SECONDS = 0.05
@@ -51,13 +51,15 @@ class Worker:
         self._lock = threading.Lock()
         self._waiting: deque[_Request] = deque()
         self._ended: NoAnswer | None = None
+        self._prepared: Future[Reply] = Future()
+        self._prepared.set_result(b"")
         self._start()
         self._supervisor = threading.Thread(target=self._supervise, daemon=True)
         self._supervisor.start()
 
     @property
     def load(self) -> int:
-        return len(self._waiting)
+        return len(self._waiting) - (not self._prepared.done())
 
     @property
     def pid(self) -> int:
@@ -72,6 +74,11 @@ class Worker:
                 self._waiting.append(request)
                 self._process.send(line)
         return request.reply
+
+    def prepare(self, line: bytes, timeout: float) -> None:
+        """Work that any next request would need done, and so is no reason to start another worker."""
+        with cancelled_by(NEVER):
+            self._prepared = self.submit(line, timeout)
 
     def close(self) -> None:
         self._ended = NoAnswer("the session was closed")
