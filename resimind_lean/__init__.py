@@ -9,9 +9,12 @@ from resimind_lean.errors import InputError, NoAnswerError, ResiMindError, Setup
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
     from resimind_lean.agent.endpoint import OpenAIModel
+    from resimind_lean.agent.policy import Policy
     from resimind_lean.agent.proving import ProofResult
     from resimind_lean.audit.judging import VerifyResult
     from resimind_lean.chains.results import ChainResult, LinkResult
+    from resimind_lean.domains.expanding import Expanded
+    from resimind_lean.domains.solving import Solution
     from resimind_lean.lean.commands import Environment
     from resimind_lean.lean.goals import Goal, Residual
     from resimind_lean.lean.states import ProofState, Step
@@ -23,6 +26,7 @@ __all__ = [
     "Budget",
     "ChainResult",
     "Environment",
+    "Expanded",
     "Goal",
     "InputError",
     "Lemma",
@@ -30,12 +34,14 @@ __all__ = [
     "LinkResult",
     "NoAnswerError",
     "OpenAIModel",
+    "Policy",
     "ProofResult",
     "ProofState",
     "ResiMindError",
     "Residual",
     "Session",
     "SetupError",
+    "Solution",
     "Step",
     "StorageError",
     "VerifyResult",
@@ -58,6 +64,9 @@ _LAZY = {
     "ProofState": "lean.states",
     "Residual": "lean.goals",
     "Step": "lean.states",
+    "Expanded": "domains.expanding",
+    "Policy": "agent.policy",
+    "Solution": "domains.solving",
     "VerifyResult": "audit.judging",
 }
 

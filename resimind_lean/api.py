@@ -175,6 +175,10 @@ class Session:
 
         return self._guarded_repl if untrusted or confine.available() else self.repl
 
+    def require_confinement(self) -> None:
+        """Raises unless Lean can be started confined, or the session was told not to."""
+        self._guarded.launch()
+
     def _repl_on(self, pool: Pool) -> Repl:
         from resimind_lean.lean.commands import Repl
         from resimind_lean.lean.states import Context

@@ -161,6 +161,15 @@ def test_a_change_is_handled_alone_and_makes_dependents_suspect(indexed, tmp_pat
         ]
 
 
+def test_a_lemma_from_another_project_does_not_stop_a_proof(indexed, tmp_path):
+    with Session(project=indexed.project, library=tmp_path) as lean:
+        assert [
+            *lean.memory.add("import Toy\ntheorem swap (a b : Nat) : a + b = b + a := by omega")
+        ]
+    with Session(library=tmp_path) as lean:
+        assert lean.prove("theorem t (k : Nat) : k + 2 = 2 + k")
+
+
 def test_named_modules_and_bad_names(run, tmp_path):
     done = run("memory", "index", "--import", "Init.Data.Nat.Gcd", "--library", tmp_path, "--json")
     assert [row["module"] for row in done.rows] == ["Init.Data.Nat.Gcd"]

@@ -12,7 +12,7 @@ from resimind_lean.agent.policy import kind_of, spent_in
 from resimind_lean.agent.premises import Memory
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.certify.finding import investigate
-from resimind_lean.errors import InputError, NoAnswerError
+from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.pool import Pool
@@ -21,7 +21,13 @@ from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.library import Library
-from resimind_lean.memory.loading import Support, declared_in, mentioned
+from resimind_lean.memory.loading import (
+    Support,
+    declared_in,
+    is_importable,
+    mentioned,
+    split_header,
+)
 from resimind_lean.memory.premises import key_of_goal
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.search import candidates
@@ -43,20 +49,25 @@ class Reuse:
         self.view = self.library.view()
 
     def retrieve(self, states: Sequence[ProofState], source: str) -> list[Lemma]:
-        """The stored lemmas to load. Leaves out what would clash with a name in the source."""
-        own, found = declared_in(source), list[Lemma]()
-        for state in states:
-            found += candidates(self.view, state.goals[0].pattern)[:_LEMMAS_FOR_A_GOAL]
-            found += self.view.records(
-                self.library.retrieval.ranked(
-                    self.view, state.features(), Horizon(frozenset()), _RELATED_LEMMAS
-                )
+        """The stored lemmas to load: those that fit a goal, and a few that are related to it."""
+        own, imported, view = declared_in(source), set(split_header(source)[0]), self.view
+
+        def can_load(lemma: Lemma, *, may_import: bool) -> bool:
+            support = Support(view, [lemma])
+            new = (line.split()[-1] for line in set(support.imports) - imported)
+            return own.isdisjoint(support.by_constant) and all(
+                may_import and is_importable(self.repl, name) for name in new
             )
-        return [
-            lemma
-            for lemma in {lemma.id: lemma for lemma in found}.values()
-            if own.isdisjoint(Support(self.view, [lemma]).by_constant)
-        ]
+
+        found = list[Lemma]()
+        for state in states:
+            fitting = candidates(view, state.goals[0].pattern)[:_LEMMAS_FOR_A_GOAL]
+            related = self.library.retrieval.ranked(
+                view, state.features(), Horizon(frozenset()), _RELATED_LEMMAS
+            )
+            found += (lemma for lemma in fitting if can_load(lemma, may_import=True))
+            found += (lemma for lemma in view.records(related) if can_load(lemma, may_import=False))
+        return list({lemma.id: lemma for lemma in found}.values())
 
     def proposer(self, proof: TacticProof, lemmas: Sequence[Lemma]) -> Memory:
         indexed = self.view.has_modules()
@@ -85,7 +96,9 @@ class Reuse:
             if re.search(r"^\s*have\b", a.proposal.action or "", re.MULTILINE)
         )
         for attempt in islice(scripts, 0 if self.library.frozen else _SCRIPTS_HARVESTED):
-            with suppress(NoAnswerError):
+            with suppress(
+                InputError, NoAnswerError, SetupError
+            ):  # The proof itself must not be lost.
                 for goal, script in haves(
                     proof.visited[attempt.state.before], attempt.proposal.action or ""
                 ):

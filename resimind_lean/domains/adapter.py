@@ -61,6 +61,12 @@ class Data(Record):
     model_config = ConfigDict(extra="forbid")
 
 
+class Within(Data):
+    """The answer about a limit."""
+
+    within: bool
+
+
 def relations(text: str, place: str = "") -> Sequence[Claim]:
     """Every word in it is one name. Raises ValueError, for pydantic to add the field."""
     try:

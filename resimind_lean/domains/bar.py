@@ -14,6 +14,7 @@ from resimind_lean.domains.adapter import (
     Must,
     Number,
     Question,
+    Within,
 )
 from resimind_lean.domains.units import Quantity, UnitName, require
 from resimind_lean.terms.building import exactly
@@ -21,10 +22,6 @@ from resimind_lean.terms.building import exactly
 
 class Stress(Data):
     stress: Number
-
-
-class Within(Data):
-    within: bool
 
 
 class Bar(Adapter):

@@ -18,6 +18,7 @@ from resimind_lean.domains.adapter import (
     Number,
     Positive,
     Question,
+    Within,
 )
 from resimind_lean.domains.beam import Loaded, pier_moments
 from resimind_lean.domains.envelope import draw
@@ -54,10 +55,6 @@ class Envelope(Data):
     deflection_mm: Number
     """The largest in size at midspan."""
     deflection_case: str
-
-
-class Within(Data):
-    within: bool
 
 
 class _Case(NamedTuple):

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -26,18 +26,14 @@ from resimind_lean.agent.protocols import (
     Verdict,
 )
 from resimind_lean.certify.algebra import GaveUp
-from resimind_lean.certify.convex import decide
-from resimind_lean.certify.counterexample import value_at
-from resimind_lean.certify.finding import Finding, investigate
 from resimind_lean.domains.adapter import Adapter, Context, Data, Missing, Must, Question
+from resimind_lean.domains.settling import Kernel
 from resimind_lean.errors import InputError
 from resimind_lean.lean.goals import Residual
-from resimind_lean.lean.messages import Certify, Record
+from resimind_lean.lean.messages import Record
 from resimind_lean.lean.pool import Pool
-from resimind_lean.lean.theorem import Submission, Theorem
-from resimind_lean.terms.printing import decimal
+from resimind_lean.lean.theorem import Theorem
 
-Statement = tuple[Any, ...]
 Route = Mapping[str, Any]
 """Answers by the ids of their questions, as plain data."""
 
@@ -66,66 +62,12 @@ class Solution(Record):
         return self.status == "proved"
 
 
-@dataclass
-class _Kernel:
-    """Settles claims, but for those whose very statement it has accepted before."""
-
-    pool: Pool
-    earlier: Mapping[Statement, Theorem[Certify]]
-    accepted: dict[Statement, Theorem[Certify]] = field(default_factory=dict)
-
-    def settle(
-        self, musts: Sequence[Must], seconds: float
-    ) -> Iterator[Theorem[Certify] | tuple[Decision, str]]:
-        started: list[tuple[Must, Statement, Finding | None, Submission | None]] = []
-        for must in musts:
-            statement, finding = (must.goal, *must.hyps, must.verdict), None
-            if statement not in self.accepted and statement not in self.earlier:
-                finding = decide(must.goal, must.hyps, seconds) or investigate(
-                    must.goal, must.hyps, seconds=seconds
-                )
-            started.append(
-                (
-                    must,
-                    statement,
-                    finding,
-                    Submission(self.pool, finding.request) if finding and finding.request else None,
-                )
-            )
-        for must, statement, finding, submission in started:
-            if not finding:
-                yield self.accepted.setdefault(
-                    statement, self.accepted.get(statement) or self.earlier[statement]
-                )
-                continue
-            outcome = submission.outcome() if submission else finding
-            if not isinstance(outcome, Theorem):
-                yield "defer", f"{must.name}: {outcome.reason}"
-            elif finding.verdict == must.verdict:
-                yield self.accepted.setdefault(statement, outcome)
-            else:
-                yield "reject", f"{must.name}: {_fault(must, finding)}"
-
-
-def _fault(must: Must, finding: Finding) -> str:
-    if finding.point is None:
-        return {"proved": "it fails", "vacuous": "the hypotheses contradict each other"}.get(
-            finding.verdict, f"it is {finding.verdict}"
-        )
-    left, right = (value_at(side, finding.point) for side in must.goal[1:])
-    place = "at " + ", ".join(f"{name} = {decimal(value)}" for name, value in finding.point.items())
-    if must.verdict == "vacuous":
-        return f"they all hold {place}"
-    amounts = f"{decimal(left)} {must.goal.relation} {decimal(right)} is false, by {decimal(abs(left - right))}"
-    return f"{amounts} {place}" if finding.point else amounts
-
-
 @dataclass(frozen=True)
 class _Asking:
     """One question, as a domain and its verifier."""
 
     question: Question[Any]
-    kernel: _Kernel
+    kernel: Kernel
 
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
         return Remainder(
@@ -209,7 +151,7 @@ class Solver:
         return replace(self, offers={"proposal": proposal}, model=None, search=False)
 
     def solve(self, problem: Adapter, context: Context, earlier: Solution | None) -> Solution:
-        kernel = _Kernel(self.pool, earlier.accepted if earlier else {})
+        kernel = Kernel(self.pool, earlier.accepted if earlier else {})
         answers: dict[str, Data] = {}
         theorems, left, attempts, rejected = (
             dict[str, Any](),

@@ -18,7 +18,7 @@ from resimind_lean.api import Session
 from resimind_lean.domains.expanding import Expanded
 from resimind_lean.domains.expansion import Expansion
 from resimind_lean.errors import NoAnswerError
-from resimind_lean.frontends.solutions import FLAWED, demonstrate
+from resimind_lean.frontends.domain_demos import FLAWED, demonstrate
 from resimind_lean.memory.library import Library
 
 

@@ -21,7 +21,7 @@ def proof_reward(
     A statement that Lean cannot read, or a Lean that cannot start, raises: a silent zero would mislead.
     """
     session = session or shared_session()
-    session.guarded(untrusted=True).pool.launch()
+    session.require_confinement()
     texts = (each if isinstance(each, str) else each[-1]["content"] for each in completions)
     rows = (
         {"statement": s, "proof": text[:MAX_CHARACTERS]}

@@ -73,16 +73,13 @@ def in_context(view: View, repl: Repl, source: str, modules: Iterable[str] | Non
         return source
     if modules is None:
         modules = (name for name, module in view.modules().items() if module.root and module.key)
-    wanted = [name for name in modules if name.partition(".")[0] != "Init"]
-    folders = repl.pool.launch().search_path if wanted else ()
-    return with_imports(
-        source,
-        [
-            n
-            for n in wanted
-            if any(Path(f, n.replace(".", "/") + ".olean").is_file() for f in folders)
-        ],
-    )
+    wanted = (name for name in modules if name.partition(".")[0] != "Init")
+    return with_imports(source, [name for name in wanted if is_importable(repl, name)])
+
+
+def is_importable(repl: Repl, module: str) -> bool:
+    built = re.sub("[«»]", "", module).replace(".", "/") + ".olean"
+    return any(Path(folder, built).is_file() for folder in repl.pool.launch().search_path)
 
 
 class Support:
@@ -96,10 +93,12 @@ class Support:
             name: lemma for lemma in self.lemmas for name in (lemma.name, *lemma.constants)
         }
 
+    @property
+    def imports(self) -> list[str]:
+        return [line for lemma in self.lemmas for line in imports_of(lemma)]
+
     def text(self, imports: Iterable[str] = ()) -> str:
-        header = dict.fromkeys(
-            [*imports, *(line for lemma in self.lemmas for line in imports_of(lemma))]
-        )
+        header = dict.fromkeys([*imports, *self.imports])
         return "\n\n".join(filter(None, ["\n".join(header), *map(source_of, self.lemmas)]))
 
     def load(self, repl: Repl, imports: Iterable[str] = ()) -> Environment:
