@@ -241,3 +241,21 @@ def test_dojo_returns_lean_dojos_own_results(indexed):
         Dojo(lean_dojo.Theorem(repository, "Toy/Upper.lean", "absent")),
     ):
         pass
+
+
+def test_a_project_that_imports_the_export_can_still_use_the_library(run, lake, tmp_path):
+    source = "def tri : Nat → Nat\n  | 0 => 0\n  | n + 1 => tri n + (n + 1)\n"
+    source += (
+        "theorem tri_eq (n : Nat) : 2 * tri n = n * (n + 1) := by induction n <;> grind [tri]\n"
+    )
+    (tmp_path / "Tri.lean").write_text(source)
+    where, project = ("--library", tmp_path / "library"), tmp_path / "export"
+    assert run("memory", "add", tmp_path / "Tri.lean", *where).returncode == 0
+    assert run("memory", "export", project, *where).returncode == 0
+    assert lake(project, "build").returncode == 0
+    statement = "import Library\ntheorem next (k : Nat) : 2 * tri (k + k) = (k + k) * (k + k + 1)"
+    (result,) = run("prove", statement, "--project", project, "--json", *where).rows
+    assert (result["status"], "def tri" in result["proof"]) == ("proved", False)
+    assert [x.name for x in Library(tmp_path / "library").impact("tri_eq")] == ["next"]
+    assert run("memory", "export", project, "--yes", *where).returncode == 0
+    assert lake(project, "build").returncode == 0

@@ -109,14 +109,16 @@ class Prover:
             if stuck:
                 for goal, residual in stuck:
                     self._records += self.reuse.keep_setback(goal, residual) if self.reuse else []
-                progress = filled.standalone() if filled.source != text.source else None
+                progress = filled.standalone(self.repl) if filled.source != text.source else None
                 return self._unfinished([residual for _, residual in stuck], progress)
             if flaw := _flaw(filled.elaborate(self.repl, audit=True)):
                 return self._result("unknown", residual=flaw)
-            if self.judge and (objection := self.judge(text.standalone(), filled.standalone())):
+            if self.judge and (
+                objection := self.judge(text.standalone(self.repl), filled.standalone(self.repl))
+            ):
                 return self._result("unknown", residual=Residual(goals=(), reason=objection))
             self._records += self.reuse.keep_proof(filled.with_imports()) if self.reuse else []
-            return self._result("proved", proof=filled.standalone())
+            return self._result("proved", proof=filled.standalone(self.repl))
         except InputError as error:
             return self._result("invalid", error=str(error))
         except (NoAnswerError, SetupError) as error:

@@ -35,10 +35,10 @@ class Text:
     def with_imports(self) -> str:
         return "\n".join([*self._needed(), self.source])
 
-    def standalone(self) -> str:
+    def standalone(self, repl: Repl) -> str:
         """With the stored lemmas that it names written out, so that Lean takes it as it is."""
         support = Support(self.view, self.named())
         if not support.lemmas and not self._needed():
             return self.source
         imports, body = split_header(self.source)
-        return f"{support.text([*self._needed(), *imports])}\n\n{body.lstrip()}"
+        return f"{support.text(repl, [*self._needed(), *imports])}\n\n{body.lstrip()}"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from resimind_lean.domains.solving import Solution
-from resimind_lean.frontends.terminal import coloured, shown
+from resimind_lean.frontends.terminal import coloured, counted, shown
 from resimind_lean.terms.printing import decimal
 
 
@@ -24,7 +24,7 @@ def _lines(name: str, value: object, indent: str) -> Iterator[str]:
 
 def describe_solution(solution: Solution) -> Iterator[str]:
     reused = f", and {solution.reused:,} stood from before" * bool(solution.reused)
-    yield f"{coloured(solution.status, 12)}{solution.domain}: the kernel accepted {solution.checked:,} theorems{reused}"
+    yield f"{coloured(solution.status, 12)}{solution.domain}: the kernel accepted {counted(solution.checked, 'theorem')}{reused}"
     for name, value in solution.result.items():
         yield from _lines(name, value, "  ") if value is not None else ()
     yield from (

@@ -81,6 +81,10 @@ def details(link: LinkResult) -> Iterator[str]:
         yield f"checked repair: {link.repair}"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
 def describe_record(record: "Lemma | Refusal") -> Iterator[str]:
     fields = record.model_dump()
     yield f"{coloured(record.status, 12)}{fields.get('id', ''):7}{shown(record.name)}"

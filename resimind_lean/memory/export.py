@@ -23,6 +23,8 @@ def export(
         raise InputError(f"{bad[0]} is quarantined; run `resimind-lean memory verify` first")
     project = LakeProject(folder, module, sequential=True)
     for lemma in lemmas:
-        project.add_source(lemma.id, source_of(lemma), imports_of(lemma))
+        project.add_source(
+            lemma.id, source_of(lemma), (i for i in imports_of(lemma) if i != f"import {module}")
+        )
     project.finish(lean_version)
     return lemmas

@@ -1,7 +1,7 @@
 """Records as Lean source. Lean checks a stored lemma afresh before anything rests on it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from resimind_lean.errors import StorageError
@@ -97,14 +97,24 @@ class Support:
     def imports(self) -> list[str]:
         return [line for lemma in self.lemmas for line in imports_of(lemma)]
 
-    def text(self, imports: Iterable[str] = ()) -> str:
-        header = dict.fromkeys([*imports, *self.imports])
-        return "\n\n".join(filter(None, ["\n".join(header), *map(source_of, self.lemmas)]))
+    def _not_in(self, repl: Repl, imports: Sequence[str]) -> list[Lemma]:
+        """A project may import the library's own export, and then has those lemmas already."""
+        if not self.lemmas or set(imports) <= {IMPORT}:
+            return self.lemmas
+        asked = [*imports, *(f"#check @_root_.{lemma.applied_as}" for lemma in self.lemmas)]
+        absent = {error.start.line for error in repl.run("\n".join(asked)).errors}
+        return [lemma for line, lemma in enumerate(self.lemmas, len(imports) + 1) if line in absent]
+
+    def text(self, repl: Repl, imports: Iterable[str] = ()) -> str:
+        header = list(dict.fromkeys([*imports, *self.imports]))
+        return "\n\n".join(
+            filter(None, ["\n".join(header), *map(source_of, self._not_in(repl, header))])
+        )
 
     def load(self, repl: Repl, imports: Iterable[str] = ()) -> Environment:
         if bad := [lemma.name for lemma in self.lemmas if lemma.status == "quarantined"]:
             raise StorageError(f"{bad[0]} is quarantined; run `resimind-lean memory verify`")
-        loaded = repl.run(self.text(imports), audit=bool(self.lemmas))
+        loaded = repl.run(self.text(repl, imports), audit=bool(self.lemmas))
         flaws = [
             *map(str, loaded.errors),
             *(f"{d.name} rests on {d.forbidden[0]}" for d in loaded.declared if d.forbidden),

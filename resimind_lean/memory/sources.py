@@ -37,7 +37,12 @@ def examine(repl: Repl, support: Support, source: str, imports: Sequence[str]) -
         raise InputError(f"it rests on {', '.join(forbidden)}")
     if not commands:
         raise InputError("it declares nothing")
-    used = {name for command in commands for name in command.uses if name in support.by_constant}
+    used = {
+        name
+        for command in commands
+        for name in (*command.uses, *command.cites)
+        if name in support.by_constant
+    }
     direct = {support.by_constant[name].id: support.by_constant[name] for name in sorted(used)}
     parents = [
         p

@@ -100,7 +100,7 @@ def ci(
     from resimind_lean.chains.results import exit_status
     from resimind_lean.frontends import annotations
     from resimind_lean.frontends.reports import JunitReport
-    from resimind_lean.frontends.terminal import coloured, shown
+    from resimind_lean.frontends.terminal import coloured, counted, shown
 
     audit = lean.audit(lock=lock, baseline=baseline)
     prefix = f"{os.path.relpath(lean.pool.settings.project or Path())}/".removeprefix("./")
@@ -117,7 +117,9 @@ def ci(
     failing = [finding for finding in audit.findings if finding.status != "accepted"]
     if not json:
         replayed = f"{audit.replayed:,} of {audit.modules:,} modules replayed"
-        print(f"{len(failing):,} problems in {audit.declarations:,} declarations; {replayed}")
+        print(
+            f"{counted(len(failing), 'problem')} in {counted(audit.declarations, 'declaration')}; {replayed}"
+        )
     if sarif:
         sarif.write_text(annotations.sarif(audit.findings, prefix), "utf-8")
     if junit:

@@ -37,6 +37,7 @@ def index(
     json: options.Json = False,
 ) -> None:
     """Take in the declarations of a Lake project or of named modules. Only what changed is read."""
+    from resimind_lean.frontends.terminal import counted
     from resimind_lean.memory.corpus import read_corpus
 
     opened = named_library(lean)
@@ -51,8 +52,9 @@ def index(
         elif changes := ", ".join(f"{count:,} {name}" for name, count in counts.items() if count):
             print(f"{module.module}: {changes}", flush=True)
             print_records(module.refused, json)
+    changes = ", ".join(f"{totals[name]:,} {name}" for name in (*_COUNTS, "refused"))
     notify(
-        ", ".join(f"{totals[name]:,} {name}" for name in ("modules", *_COUNTS, "refused"))
+        f"read {counted(totals['modules'], 'module')}: {changes}"
         if totals
         else "nothing has changed"
     )
