@@ -24,7 +24,8 @@ def _lines(name: str, value: object, indent: str) -> Iterator[str]:
 
 def describe_solution(solution: Solution) -> Iterator[str]:
     reused = f", and {solution.reused:,} stood from before" * bool(solution.reused)
-    yield f"{coloured(solution.status, 12)}{solution.domain}: the kernel accepted {counted(solution.checked, 'theorem')}{reused}"
+    accepted = counted(solution.checked, "theorem")
+    yield f"{coloured(solution.status, 12)}{solution.domain}: the kernel accepted {accepted}{reused}"
     for name, value in solution.result.items():
         yield from _lines(name, value, "  ") if value is not None else ()
     yield from (
