@@ -75,7 +75,7 @@ class Store:
             except (OSError, sqlite3.Error) as error:
                 self.close()
                 raise StorageError(
-                    f"the library at {self.folder} cannot be used: {error}"
+                    f"the library at {self.folder} cannot be used: {error}; --frozen only reads it"
                 ) from error
             finally:
                 self._depth = 0
