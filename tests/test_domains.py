@@ -167,6 +167,7 @@ def test_the_reference_bridge(lean, run, tmp_path):
     del route["combination 1, live on BC"]
     partial = lean.solve("bridge", example("bridge", proposal=route))
     assert (partial.status, list(partial.open)) == ("unknown", ["combination 1, live on BC"])
+    assert lean.solve("bridge", example("bridge"), earlier=partial).reused == partial.checked > 0
     strict = lean.solve("bridge", example("bridge", moment_limit_kNm=7000), earlier=first)
     assert (strict.status, strict.result["moment limit"]) == ("proved", "exceeded")
     assert strict.checked <= 3

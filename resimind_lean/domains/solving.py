@@ -151,7 +151,7 @@ class Solver:
         return replace(self, offers={"proposal": proposal}, model=None, search=False)
 
     def solve(self, problem: Adapter, context: Context, earlier: Solution | None) -> Solution:
-        kernel = Kernel(self.pool, earlier.accepted if earlier else {})
+        kernel = Kernel(self.pool, {} if earlier is None else earlier.accepted)
         answers: dict[str, Data] = {}
         theorems, left, attempts, rejected = (
             dict[str, Any](),

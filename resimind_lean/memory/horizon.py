@@ -14,7 +14,7 @@ class Horizon:
     modules: frozenset[str]
     """Seen as a whole."""
     earlier: tuple[int, ...] = ()
-    """The records that come before the place in its own file, in order."""
+    """The records that come before the place in its own file."""
     seq: int | None = None
     """Of the records that are not indexed, the last one that is seen."""
     is_past: bool = False
