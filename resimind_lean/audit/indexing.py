@@ -9,7 +9,7 @@ from pathlib import Path
 from resimind_lean.audit.modules import inspect
 from resimind_lean.errors import InputError, SetupError
 from resimind_lean.lean.commands import Repl
-from resimind_lean.lean.project import Layout, ProjectSettings
+from resimind_lean.lean.project import Layout, ProjectSettings, module_path
 from resimind_lean.memory.indexing import Indexed, Indexer, withdraw
 from resimind_lean.memory.library import Library
 
@@ -52,7 +52,7 @@ def index(library: Library, repl: Repl, named: Sequence[str]) -> Iterator[Indexe
         return module in own or any(f"{module}.".startswith(f"{root}.") for root in named)
 
     def file_of(module: str, olean: Path) -> str:
-        relative = f"{module.replace('.', '/').replace('«', '').replace('»', '')}.lean"
+        relative = f"{module_path(module)}.lean"
         if olean.is_relative_to(pool.build().toolchain.prefix):
             return f"{TOOLCHAIN_SOURCES}/{relative}"
         package = re.search(r"(\.lake/packages/[^/]+)/", olean.as_posix())

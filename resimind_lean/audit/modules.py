@@ -11,6 +11,7 @@ from pydantic import TypeAdapter
 from resimind_lean.lean.asking import ask
 from resimind_lean.lean.messages import Record, Reply, Request
 from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.project import module_path
 from resimind_lean.lean.toolchain import cache_folder
 
 
@@ -117,8 +118,7 @@ def _keys(
         else:
             # Lake's trace of a dependency's module covers all that it imports.
             traces = (
-                Path(folder, f"{name.replace('.', '/')}.trace")
-                for folder in pool.launch().search_path
+                Path(folder, f"{module_path(name)}.trace") for folder in pool.launch().search_path
             )
             digest.update(b"".join(trace.read_bytes() for trace in traces if trace.is_file()))
         keys[name] = digest.hexdigest()

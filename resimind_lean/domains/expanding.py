@@ -17,6 +17,7 @@ from resimind_lean.errors import InputError, NoAnswerError
 from resimind_lean.lean.messages import Record
 from resimind_lean.memory.admission import storing
 from resimind_lean.memory.generalising import is_expansion, is_flat
+from resimind_lean.memory.patterns import EQUALS
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.retrieval import usefulness
 from resimind_lean.memory.rules import Learner, rules
@@ -81,7 +82,7 @@ class Expander:
             return []
         view = self._learner.library.view()
         if (change := view.last_ranked_change()) != self._rules[0]:
-            equations = (x for x in rules(view) if conclusion_of(x)[-1] == "@2:=" and not x.hyps)
+            equations = (x for x in rules(view) if conclusion_of(x)[-1] == EQUALS and not x.hyps)
             found = [
                 x for x in equations if is_expansion((Claim("=", *operands(conclusion_of(x))),))
             ]

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from resimind_lean.agent.protocols import (
-    Decision,
-)
+from resimind_lean.agent.protocols import Decision
 from resimind_lean.certify.convex import decide
 from resimind_lean.certify.counterexample import value_at
 from resimind_lean.certify.finding import Finding, investigate

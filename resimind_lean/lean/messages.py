@@ -3,7 +3,8 @@
 `ResiMind/Tactic/Decode.lean` is the other end of the certificates.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, SkipValidation
@@ -99,6 +100,11 @@ class Position(Record):
 
     line: int
     column: int
+
+
+def offsets_in(source: str) -> Callable[[Position], int]:
+    starts = [0, *(match.end() for match in re.finditer("\n", source))]
+    return lambda position: starts[position.line - 1] + position.column
 
 
 class Message(Record):

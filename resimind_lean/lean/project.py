@@ -84,21 +84,24 @@ class Layout:
             stem = glob.removesuffix(".+").removesuffix(".*")
             if not glob.endswith(".+"):
                 yield stem
-            below = _relative(self._sources(target), stem).rglob("*.lean") if stem != glob else ()
+            below = (
+                (self._sources(target) / module_path(stem)).rglob("*.lean") if stem != glob else ()
+            )
             for path in below:
                 parts = path.relative_to(self._sources(target)).with_suffix("").parts
                 yield ".".join(part if part.isidentifier() else f"«{part}»" for part in parts)
 
     def source(self, module: str) -> Path | None:
         paths = (
-            Path(f"{_relative(self._sources(target), module)}.lean")
+            self._sources(target) / f"{module_path(module)}.lean"
             for target in self.targets.values()
         )
         return next((path for path in paths if path.is_file()), None)
 
 
-def _relative(folder: Path, module: str) -> Path:
-    return folder.joinpath(*(part.strip("«»") for part in module.split(".")))
+def module_path(module: str) -> str:
+    """Below a folder of sources or of built files, without the suffix."""
+    return "/".join(part.strip("«»") for part in module.split("."))
 
 
 def _configuration(project: Path, toolchain: Toolchain) -> dict[str, Any]:

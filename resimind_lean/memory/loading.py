@@ -6,6 +6,7 @@ from pathlib import Path
 
 from resimind_lean.errors import StorageError
 from resimind_lean.lean.commands import Environment, Repl, with_imports
+from resimind_lean.lean.project import module_path
 from resimind_lean.lean.source import IMPORT, proof_source, statement_source
 from resimind_lean.memory.graph import support
 from resimind_lean.memory.records import Lemma
@@ -78,7 +79,7 @@ def in_context(view: View, repl: Repl, source: str, modules: Iterable[str] | Non
 
 
 def is_importable(repl: Repl, module: str) -> bool:
-    built = re.sub("[«»]", "", module).replace(".", "/") + ".olean"
+    built = f"{module_path(module)}.olean"
     return any(Path(folder, built).is_file() for folder in repl.pool.launch().search_path)
 
 

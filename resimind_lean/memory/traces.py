@@ -13,7 +13,7 @@ from typing import Any
 from resimind_lean.chains.files import read_source
 from resimind_lean.errors import InputError
 from resimind_lean.lean.commands import Repl
-from resimind_lean.lean.messages import Position, Site, Traced
+from resimind_lean.lean.messages import Site, Traced, offsets_in
 from resimind_lean.memory.corpus import corpus_lines, positions
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.view import View
@@ -111,10 +111,7 @@ def _proofs(view: View, repl: Repl, project: Path) -> Iterator[Proof]:
 class _Tracer:
     def __init__(self, source: str, known: Mapping[str, Lemma]) -> None:
         self._source, self._known = source, known
-        self._lines = [0, *(match.end() for match in re.finditer("\n", source))]
-
-    def _offset(self, position: Position) -> int:
-        return self._lines[position.line - 1] + position.column
+        self._offset = offsets_in(source)
 
     def tactics(self, site: Site) -> list[dict[str, Any]]:
         return [

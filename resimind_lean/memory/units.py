@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from resimind_lean.lean.commands import Environment
 from resimind_lean.lean.declarations import Command, Declared
-from resimind_lean.lean.messages import Position
+from resimind_lean.lean.messages import offsets_in
 
 _SETTINGS = ("open", "variable", "universe", "set_option", "include", "omit", "attribute")
 
@@ -32,11 +32,7 @@ class Unit:
 
 
 def units(source: str, elaborated: Environment) -> Iterator[Unit]:
-    starts = [0, *(match.end() for match in re.finditer("\n", source))]
-
-    def offset(position: Position) -> int:
-        return starts[position.line - 1] + position.column
-
+    offset = offsets_in(source)
     scopes: list[tuple[list[str], str]] = [([], "")]
     for command in elaborated.commands:
         start, end = offset(command.start), offset(command.end)
