@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
 
 from resimind_lean.errors import InputError
-from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Pool, Settings, default_jobs
+from resimind_lean.lean.scheduler import Pool, Role, Scheduler
+from resimind_lean.lean.settings import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Settings, default_jobs
 
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
@@ -62,20 +63,14 @@ class Session:
         self._run = os.urandom(6).hex()
         folder = Path(project).absolute() if project else None
         jobs = default_jobs() if jobs is None else jobs
-        self.pool = Pool(Settings(jobs, timeout, memory, folder, download))
-        self._interactive = Pool(self.pool.settings, interactive=True)
-        self._guarded, self._elaborators, self._judges, self._snippets = (
-            Pool(self.pool.settings, interactive=True, confined=not unconfined) for _ in range(4)
+        self.scheduler = scheduler = Scheduler(
+            Settings(jobs, timeout, memory, folder, download, not unconfined)
         )
-        pools = (
-            self.pool,
-            self._interactive,
-            self._guarded,
-            self._elaborators,
-            self._judges,
-            self._snippets,
-        )
-        self._close = weakref.finalize(self, _close_all, *pools)
+        self.pool = scheduler[Role.CERTIFICATES]
+        self._interactive, self._guarded = scheduler[Role.SOURCE], scheduler[Role.TACTICS]
+        self._elaborators, self._judges = scheduler[Role.ELABORATORS], scheduler[Role.JUDGES]
+        self._snippets = scheduler[Role.SNIPPETS]
+        self._close = weakref.finalize(self, scheduler.close)
 
     def __enter__(self) -> Self:
         return self
@@ -98,8 +93,15 @@ class Session:
         repair: bool = True,
     ) -> ChainResult:
         """One chain: as text, as a row, as a SymPy relation, or as its members one by one."""
+        self.start()
+        from resimind_lean.chains.rows import listed
+
         fields = _fields(chain[0] if len(chain) == 1 else chain)
-        given = {name: value for name, value in (("hyps", hyps), ("variables", variables)) if value}
+        given = {
+            name: [*listed(fields.get(name)), *listed(value)]
+            for name, value in (("hyps", hyps), ("variables", variables))
+            if value
+        }
         return next(self.check_many([{**fields, **given}], repair=repair))
 
     def check_many(self, chains: Iterable[object], *, repair: bool = True) -> Iterator[ChainResult]:
@@ -148,9 +150,9 @@ class Session:
         yield from results
 
     def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[ChainResult]:
-        from resimind_lean.chains.checking import check_live, check_rows
+        from resimind_lean.chains.dispatch import check_rows
 
-        return (check_live if live else check_rows)(self.pool, rows, repair=repair)
+        return check_rows(self.pool, rows, repair=repair, live=live)
 
     def with_library(self, library: Library) -> Self:
         """A session on the same workers."""
@@ -418,11 +420,6 @@ def open_library(
     from resimind_lean.memory.library import Library
 
     return Library(folder, **options)
-
-
-def _close_all(*pools: Pool) -> None:
-    for pool in pools:
-        pool.close()
 
 
 def _fields(chain: object) -> Mapping[str, Any]:

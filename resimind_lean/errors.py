@@ -36,3 +36,7 @@ class NoAnswerError(ResiMindError):
 
 class StorageError(ResiMindError):
     """The library could not be read or written. Nothing that was acknowledged is lost."""
+
+
+class TooHardError(Exception):
+    """A hurried try at a row needs more time or room than it may have. Users never see this."""

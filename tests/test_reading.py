@@ -63,7 +63,7 @@ def test_text_is_read_as_its_author_means_it(typed, meant):
             "a = b + c",
         ),
         (r"\text{Area} = 12 \text{ cm}", "Area = 12"),
-        (r"BS / BM = x \pm 1", "(B*S/(B*M) - (x + 1))*(B*S/(B*M) - (x - 1)) = 0"),
+        (r"BS / BM = x \pm 1", "(BS/BM - (x + 1))*(BS/BM - (x - 1)) = 0"),
     ],
 )
 def test_latex_is_read_as_its_author_means_it(latex, meant):

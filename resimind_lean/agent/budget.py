@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from time import monotonic
 
 from resimind_lean.errors import InputError
-from resimind_lean.lean.cancelling import CANCELLED, cancellation
+from resimind_lean.lean.cancelling import cancellation
+from resimind_lean.lean.worker import CANCELLED
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Ledger:
 
     def overspent(self) -> str | None:
         if cancellation.get().is_set():
-            return CANCELLED
+            return CANCELLED.reason
         budget = self.budget
         for spent, limit, what, option in (
             (self.seconds, budget.seconds, "seconds", "--timeout"),

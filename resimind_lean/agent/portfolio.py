@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from resimind_lean.agent.policy import kind_of
 from resimind_lean.agent.protocols import ProposerError, Task
 from resimind_lean.agent.tactics import TacticProof
-from resimind_lean.certify.finding import investigate
+from resimind_lean.certify.suggesting import Certificate, suggest
 from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.goals import Goal
 from resimind_lean.lean.source import tactic_source
@@ -46,13 +46,13 @@ class Certificates:
 
     def propose(self, task: Task) -> Sequence[str]:
         algebra = None if task.round else first_goal(self.proof, task).algebra
-        finding = algebra and investigate(algebra.goal, algebra.hyps, seconds=task.seconds / 2)
-        if not (algebra and finding and finding.request and finding.verdict == "proved"):
+        found = algebra and suggest(algebra.goal, algebra.hyps, task.seconds / 2)
+        if not (algebra and isinstance(found, Certificate)) or found[:2] != (algebra.goal, ()):
             return []
         # In the tactic, a subterm that is not arithmetic is one more unknown.
         tokens = {token for side in sides([algebra.goal, *algebra.hyps]) for token in side}
         opaque = {token: f"${function_of(token)}" for token in tokens if token.startswith("@0:")}
-        return [tactic_source(finding.request, opaque)]
+        return [tactic_source(found.proof, found.congruences, opaque)]
 
 
 @dataclass

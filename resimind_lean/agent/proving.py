@@ -21,12 +21,13 @@ from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.agent.text import Text
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult, Status
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
-from resimind_lean.lean.cancelling import CANCELLED, cancellation
+from resimind_lean.lean.cancelling import cancellation
 from resimind_lean.lean.commands import Environment, Repl, with_sorry
 from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.messages import Record, Site
 from resimind_lean.lean.source import IMPORT, proof_source, statement_source
 from resimind_lean.lean.states import ProofState, lean_text
+from resimind_lean.lean.worker import CANCELLED
 from resimind_lean.memory.admission import claim_key
 from resimind_lean.memory.loading import in_context, split_header
 from resimind_lean.memory.premises import key_of_goal, setbacks
@@ -105,7 +106,7 @@ class Prover:
             )
             filled, stuck = self._fill(text)
             if cancellation.get().is_set():
-                raise NoAnswerError(CANCELLED)  # That is no dead end.
+                raise NoAnswerError(CANCELLED.reason)  # That is no dead end.
             if stuck:
                 for goal, residual in stuck:
                     self._records += self.reuse.keep_setback(goal, residual) if self.reuse else []

@@ -10,7 +10,7 @@ from resimind_lean.chains.files import read_source
 from resimind_lean.chains.reading import read_claims
 from resimind_lean.errors import InputError
 from resimind_lean.lean.commands import Repl, is_lean, with_sorry
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.memory import premises
 from resimind_lean.memory.admission import claim_key
 from resimind_lean.memory.horizon import Horizon

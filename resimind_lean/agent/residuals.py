@@ -3,14 +3,15 @@
 from contextlib import suppress
 from weakref import WeakKeyDictionary
 
-from resimind_lean.certify.finding import investigate
+from resimind_lean.chains.derivation import Link
 from resimind_lean.chains.links import PendingLink
-from resimind_lean.chains.steps import Link
 from resimind_lean.errors import NoAnswerError
+from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.goals import Algebra, Residual
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.states import ProofState
 
+_SECONDS = 10
 _known: WeakKeyDictionary[ProofState, dict[str, object]] = WeakKeyDictionary()
 
 
@@ -25,8 +26,9 @@ def explain(pool: Pool, state: ProofState, residual: Residual) -> Residual:
 
 
 def _findings(pool: Pool, algebra: Algebra) -> dict[str, object]:
-    finding = investigate(algebra.goal, algebra.hyps, prove=False)
-    link, _ = PendingLink(pool, Link(1, algebra.goal, algebra.hyps, finding), repair=False).result()
+    kernel = Kernel(pool)
+    pending = kernel.decide(algebra.goal, algebra.hyps, seconds=_SECONDS, prove=False)
+    link, _ = PendingLink(kernel, Link(1, pending), repair=False).result()
     return {
         "difference": link.residual.difference if link.residual else None,
         "counterexample": link.counterexample if algebra.whole else None,

@@ -11,13 +11,12 @@ from resimind_lean.agent.loop import Outcome
 from resimind_lean.agent.policy import kind_of, spent_in
 from resimind_lean.agent.premises import Memory
 from resimind_lean.agent.tactics import TacticProof
-from resimind_lean.certify.finding import investigate
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.goals import Goal, Residual
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.states import ProofState
-from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.library import Library
@@ -147,8 +146,11 @@ class Reuse:
             origin=origin,
         )
         if goal.algebra and residual.counterexample is not None:
-            finding = investigate(goal.algebra.goal, goal.algebra.hyps, prove=False)
-            outcome = finding.request and Submission(self.pool, finding.request).outcome()
-            if isinstance(outcome, Theorem) and finding.verdict == "refuted":
-                setback = certified(outcome, self.pool, origin)
+            verdict = (
+                Kernel(self.pool)
+                .decide(goal.algebra.goal, goal.algebra.hyps, prove=False)
+                .verdict()
+            )
+            if verdict.theorem and verdict.status == "refuted":
+                setback = certified(verdict.theorem, self.pool, origin)
         return [] if self.library.frozen else [self.library._admit([setback])[0].id]

@@ -16,7 +16,7 @@ from resimind_lean.audit.judging import Court, Locked, VerifyResult
 from resimind_lean.chains.reading import refuse_vouching
 from resimind_lean.chains.rows import REPEATED, Row
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.states import lean_text
 
 MAX_CHARACTERS = 2_000_000

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from resimind_lean.audit.findings import Finding
-from resimind_lean.chains.checking import check_rows
+from resimind_lean.chains.dispatch import check_rows
 from resimind_lean.chains.files import read_file
 from resimind_lean.errors import InputError
-from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.project import SETTINGS
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.memory.records import Lemma
 
 

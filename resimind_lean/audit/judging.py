@@ -13,7 +13,7 @@ from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.lean.asking import ask
 from resimind_lean.lean.commands import Environment, Repl
 from resimind_lean.lean.messages import Judge, Judged, Message, Record, Reply, Request
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.theorem import Theorem, judged
 from resimind_lean.lean.worker import Worker
 

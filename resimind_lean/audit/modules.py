@@ -10,8 +10,8 @@ from pydantic import TypeAdapter
 
 from resimind_lean.lean.asking import ask
 from resimind_lean.lean.messages import Record, Reply, Request
-from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.project import module_path
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.toolchain import cache_folder
 
 

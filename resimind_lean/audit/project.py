@@ -10,8 +10,8 @@ from pathlib import Path
 from resimind_lean.audit import ratchets
 from resimind_lean.audit.findings import Finding, Kind, ProjectAudit
 from resimind_lean.audit.modules import Inspected, Rest, inspect
-from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.project import SETTINGS, Layout, ProjectSettings
+from resimind_lean.lean.scheduler import Pool
 
 _LOGGED = re.compile(r"^(error|warning): (?:\./)*(.+?\.lean):(\d+):\d+: (.*)", re.MULTILINE)
 _LAKEFILES = ("lakefile.lean", "lakefile.toml")

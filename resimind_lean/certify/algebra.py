@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from math import comb, inf, prod
-from time import monotonic
+from math import comb, prod
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
-from resimind_lean.lean.cancelling import CANCELLED, cancellation
+from resimind_lean.certify.clock import GaveUp, check_time, is_hurried
+from resimind_lean.errors import TooHardError
 from resimind_lean.terms.parsing import exact
 from resimind_lean.terms.term import (
     Leaves,
     Term,
+    calls,
     evaluate,
     has_calls,
     power,
@@ -28,8 +29,7 @@ _MAX_GENERATORS = 2_000
 _HIGHEST_FACTORED = 200
 
 
-class GaveUp(Exception):  # noqa: N818
-    """A search met one of its limits."""
+_HURRIED_MONOMIALS, _HURRIED_DEGREE = 5_000, 64
 
 
 def checked_product(a: Polynomial, b: Polynomial) -> Polynomial:
@@ -39,7 +39,7 @@ def checked_product(a: Polynomial, b: Polynomial) -> Polynomial:
         count = len(a.degrees())
         simplex = comb(int(a.total_degree() + b.total_degree()) + count, count)
         _limit(min(pairs, box, simplex) // 10, pairs)
-    return a * b
+    return _small_enough(a * b)
 
 
 def _checked_power(a: Polynomial, k: int) -> Polynomial:
@@ -47,12 +47,23 @@ def _checked_power(a: Polynomial, k: int) -> Polynomial:
         box = prod(int(degree) * k + 1 for degree in a.degrees())
         monomials = min(box, comb(len(a) + k - 1, k)) if min(len(a), k) < 1000 else box
         _limit(monomials, monomials * max(len(a), k // 8) * 8)
-    return a**k
+    return _small_enough(a**k)
+
+
+def _small_enough(polynomial: Polynomial) -> Polynomial:
+    """A hurried search stops at a polynomial whose factors or roots could take long to find."""
+    check_time()
+    large = len(polynomial) > _HURRIED_MONOMIALS or polynomial.total_degree() > _HURRIED_DEGREE
+    if large and len(polynomial) > 1 and is_hurried():
+        raise TooHardError
+    return polynomial
 
 
 def _limit(monomials: int, work: int) -> None:
     if monomials > MAX_MONOMIALS or work > _MAX_WORK:
         raise GaveUp(f"multiplying out would pass the limit of {MAX_MONOMIALS:,} terms")
+    if work > _MAX_WORK // 20 and is_hurried():
+        raise TooHardError
 
 
 class Ratio:
@@ -101,22 +112,10 @@ class Ratio:
         return Ratio(_checked_power(self.above, k), below)
 
 
-def calls(terms: Iterable[Term]) -> list[Term]:
-    """Every distinct call, inner ones first."""
-    found = {
-        term[start_of(term, end) : end]: None
-        for term in terms
-        for end, token in enumerate(term, 1)
-        if token[0] == "@"
-    }
-    return list(found)
-
-
 class Ring:
     """Polynomials whose generators are the variables and the calls of some terms."""
 
-    def __init__(self, terms: Iterable[Term], deadline: float = inf) -> None:
-        self._deadline = deadline
+    def __init__(self, terms: Iterable[Term]) -> None:
         self._ratios: dict[Term, Ratio] = {}
         self._factors: dict[str, tuple[fmpq, Sequence[tuple[Polynomial, int]]]] = {}
         terms = list(terms)
@@ -138,18 +137,9 @@ class Ring:
     def _generator(self, name: str) -> Ratio:
         return Ratio(self.context.gen(self._position(name)))
 
-    def seconds_left(self) -> float:
-        self.check_time()
-        return min(self._deadline - monotonic(), 1e6)
-
-    def check_time(self) -> None:
-        if cancellation.get().is_set():
-            raise GaveUp(CANCELLED)
-        if monotonic() > self._deadline:
-            raise GaveUp("the search for a certificate timed out (--timeout raises the limit)")
-
     def ratio(self, term: Term) -> Ratio:
         if term not in self._ratios:
+            check_time()
             plain = self._without_calls(term) if self._calls else term
             self._ratios[term] = evaluate(plain, self._leaves)
         return self._ratios[term]
@@ -162,6 +152,7 @@ class Ring:
         if polynomial.total_degree() > _HIGHEST_FACTORED and len(polynomial) > 1:
             return fmpq(1), [(polynomial, 1)]
         if (key := str(polynomial)) not in self._factors:
+            _small_enough(polynomial)
             self._factors[key] = polynomial.factor()
         return self._factors[key]
 

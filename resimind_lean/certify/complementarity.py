@@ -1,9 +1,11 @@
 """Convex quadratic and linear programmes, solved exactly by Lemke's method."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import reduce
 
 from flint import fmpq, fmpz, fmpz_mat
+
+from resimind_lean.certify.clock import check_time
 
 Vector = list[fmpq]
 Row = tuple[Sequence[fmpq], fmpq]
@@ -14,7 +16,6 @@ def minimise(
     hessian: Sequence[Sequence[fmpq]],
     slope: Sequence[fmpq],
     rows: Sequence[Row],
-    check_time: Callable[[], None],
 ) -> tuple[Vector, Vector] | None:
     """A least point of `x·Hx/2 + slope·x` and each row's multiplier. None if infeasible or unbounded."""
     size, zeros = len(slope), [fmpq(0)] * len(rows)
@@ -23,17 +24,17 @@ def minimise(
         [*h, *(-v for v in h), *(-a[i] for a, _ in rows), slope[i]] for i, h in enumerate(hessian)
     ]
     lower = [[*a, *(-v for v in a), *zeros, b] for a, b in rows]
-    z = _lemke([*upper, *([-v for v in row] for row in upper), *lower], check_time)
+    z = _lemke([*upper, *([-v for v in row] for row in upper), *lower])
     return None if z is None else ([z[i] - z[size + i] for i in range(size)], z[2 * size :])
 
 
-def feasible_point(size: int, rows: Sequence[Row], check_time: Callable[[], None]) -> Vector | None:
+def feasible_point(size: int, rows: Sequence[Row]) -> Vector | None:
     zeros = [fmpq(0)] * size
-    found = minimise([zeros] * size, zeros, rows, check_time)
+    found = minimise([zeros] * size, zeros, rows)
     return found[0] if found else None
 
 
-def _lemke(system: Sequence[Sequence[fmpq]], check_time: Callable[[], None]) -> Vector | None:
+def _lemke(system: Sequence[Sequence[fmpq]]) -> Vector | None:
     """`z >= 0` with `w = Mz + q >= 0` and `z·w = 0`, where each row of `system` is one of M and then q.
 
     The tableau stays in integers, since each pivot divides exactly by the one before.

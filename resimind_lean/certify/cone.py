@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mat
 
 from resimind_lean.certify.algebra import Polynomial
 from resimind_lean.certify.certificate import Absurd, add
+from resimind_lean.certify.clock import check_time
 from resimind_lean.certify.facts import Facts, Known
 from resimind_lean.certify.ideal import Ideal
 
@@ -67,7 +68,7 @@ class Cone:
         level = [(Block((), self.one, (self.one,), strict=True), 0, 0)]
         found = [level[0][0]]
         while level and len(found) < most:
-            self.ring.check_time()
+            check_time()
             previous, level = level, []
             for block, used, start in previous:
                 for index, (known, reduced) in enumerate(items[start:], start):

@@ -3,31 +3,54 @@
 from collections.abc import Sequence
 from typing import Any
 
-from resimind_lean.certify.algebra import calls
-from resimind_lean.certify.certificate import encode
+from resimind_lean.certify.certificate import Proof, encode
+from resimind_lean.certify.clock import check_time
 from resimind_lean.certify.fraction import settle
 from resimind_lean.certify.search import Search
-from resimind_lean.terms.term import Claim, Term, operands, sides
+from resimind_lean.terms.term import Claim, Term, calls, operands, sides
 
 
-def congruences(search: Search, claims: Sequence[Claim]) -> dict[Claim, list[dict[str, Any]]]:
-    """Each equality of calls, with the encoded proofs for its arguments."""
-    found: dict[Claim, list[dict[str, Any]]] = {}
-    first_with_value: dict[int | None, Term] = {}
-    for later in calls(sides(claims)):
-        earlier = first_with_value.setdefault(search.probe.value(later), later)
-        if earlier == later or earlier[-1] != later[-1]:
-            continue
-        pairs = zip(operands(earlier), operands(later), strict=True)
-        proofs = [_equal(search, Claim("=", *pair), list(found)) for pair in pairs]
-        if all(proofs):
-            found[Claim("=", earlier, later)] = list(filter(None, proofs))
-    return found
+class Congruences:
+    """The equalities between the calls in some claims, each with a proof for every argument."""
 
+    def __init__(self, search: Search, goal: Claim, hyps: Sequence[Claim]) -> None:
+        self._search, self._hyps = search, hyps
+        self.found: dict[Claim, list[tuple[Claim, Proof]]] = {}
+        self.conditions: list[Claim] = []
+        """The divisors in the arguments that the proofs assume not to be zero."""
+        first_with_value: dict[int | None, Term] = {}
+        for later in calls(sides([goal, *hyps])):
+            check_time()
+            earlier = first_with_value.setdefault(search.probe.value(later), later)
+            if earlier != later and earlier[-1] == later[-1]:
+                search.has_equal_calls = True
+                self._equate(earlier, later)
 
-def _equal(search: Search, goal: Claim, known: list[Claim]) -> dict[str, Any] | None:
-    divisors = settle(search, goal[1:], known)
-    if divisors.conditions or divisors.zero:
-        return None
-    proof = search.prove(goal, [*known, *divisors.claims])
-    return encode(divisors.before(proof), [*known, goal.negation()]) if proof else None
+    def _equate(self, earlier: Term, later: Term) -> None:
+        proofs, conditions = [], list[Claim]()
+        for pair in zip(operands(earlier), operands(later), strict=True):
+            goal = Claim("=", *pair)
+            known = [*self.found, *self._hyps, *self.conditions, *conditions]
+            divisors = settle(self._search, pair, known)
+            proof = None if divisors.zero else self._search.prove(goal, [*known, *divisors.claims])
+            if not proof:
+                return
+            proofs.append((goal, divisors.before(proof)))
+            conditions += divisors.conditions
+        self.found[Claim("=", earlier, later)] = proofs
+        self.conditions += conditions
+
+    def encoded(self, hyps: Sequence[Claim]) -> list[dict[str, Any]]:
+        """As the worker reads them, for a statement with these hypotheses."""
+        equalities = list(self.found)
+        return [
+            {
+                "claim": claim,
+                "arguments": [
+                    encode(proof, [*equalities[:number], *hyps, goal.negation()])
+                    for goal, proof in proofs
+                ],
+                "under_hyps": True,
+            }
+            for number, (claim, proofs) in enumerate(self.found.items())
+        ]

@@ -6,11 +6,10 @@ hypotheses, plus a quadratic form in `x - p` that LDLᵀ writes as a sum of squa
 
 from collections.abc import Sequence
 from contextlib import suppress
-from time import monotonic
 
 from flint import fmpq
 
-from resimind_lean.certify.algebra import GaveUp, Polynomial, Ring
+from resimind_lean.certify.algebra import Polynomial, Ring
 from resimind_lean.certify.certificate import (
     Absurd,
     Witness,
@@ -23,11 +22,11 @@ from resimind_lean.certify.certificate import (
     negate,
     square,
 )
+from resimind_lean.certify.clock import GaveUp, Limit
 from resimind_lean.certify.complementarity import Row, Vector, feasible_point, minimise
-from resimind_lean.certify.finding import Finding, Verdict
-from resimind_lean.certify.fraction import divisors
-from resimind_lean.lean.messages import Certify
-from resimind_lean.terms.term import Claim, Term, has_calls, rational, sides, variables
+from resimind_lean.certify.suggesting import Certificate, Suggestion
+from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.term import FALSE, Claim, Term, has_calls, sides, variables
 
 _MOST_VARIABLES, _MOST_CONSTRAINTS = 200, 600
 
@@ -37,13 +36,13 @@ class NotConvexError(ValueError):
 
 
 class Programme:
-    def __init__(self, objective: Term, constraints: Sequence[Claim], seconds: float) -> None:
+    def __init__(self, objective: Term, constraints: Sequence[Claim]) -> None:
         terms = [objective, *sides(constraints)]
         if has_calls(terms) or divisors(terms):
             raise NotConvexError(
                 "it has a function, or a divisor that is not a number other than zero"
             )
-        self.ring = Ring(terms, monotonic() + seconds)
+        self.ring = Ring(terms)
         self.names = [atom[0][1:] for atom in self.ring.atoms]
         if len(self.names) > _MOST_VARIABLES or len(constraints) > _MOST_CONSTRAINTS:
             raise GaveUp(
@@ -90,18 +89,16 @@ class Programme:
         return self.function(*(point or [fmpq(0)]))
 
     def least(self) -> tuple[Vector, Vector] | None:
-        return minimise(self._hessian, self._slope, self._rows, self.ring.check_time)
+        return minimise(self._hessian, self._slope, self._rows)
 
     def feasible(self) -> Vector | None:
-        return feasible_point(len(self.names), self._rows, self.ring.check_time)
+        return feasible_point(len(self.names), self._rows)
 
     def ray(self) -> Vector | None:
         """A feasible direction along which the function falls by one or more for each step."""
         flat = [[sign * v for v in row] for row in self._hessian for sign in (1, -1)]
         rows: list[Row] = [(a, fmpq(0)) for a in (*flat, *(a for a, _ in self._rows))]
-        return feasible_point(
-            len(self.names), [*rows, ([-v for v in self._slope], fmpq(-1))], self.ring.check_time
-        )
+        return feasible_point(len(self.names), [*rows, ([-v for v in self._slope], fmpq(-1))])
 
     def excess(self, point: Vector, multipliers: Vector) -> list[Witness]:
         """Parts that are not negative, and add up to the function less its least value."""
@@ -130,7 +127,7 @@ class Programme:
             for sign in (1, -1)
         ]
         rows += [([fmpq(int(i == j)) for j in range(count)], fmpq(0)) for i in range(count)]
-        weights = feasible_point(count, rows, self.ring.check_time)
+        weights = feasible_point(count, rows)
         return self._combined(weights) if weights else None
 
     def _combined(self, weights: Vector) -> list[Witness]:
@@ -172,28 +169,23 @@ def _chord(difference: Term, hyps: Sequence[Claim]) -> tuple[Term, list[Witness]
     return ring.term(chord), [multiply(constant(bend / both), *map(fact, hyps))]
 
 
-def decide(goal: Claim, hyps: Sequence[Claim], seconds: float) -> Finding | None:
-    """None unless the claim is such a bound. With hypotheses that nothing meets, it is `vacuous`."""
+def suggest_bound(goal: Claim, hyps: Sequence[Claim], seconds: float) -> Suggestion | None:
+    """Settles a bound on a convex quadratic within `seconds`. None if the claim is no such bound."""
     if goal.relation in ("=", "!="):
         return None
-    with suppress(NotConvexError, GaveUp, ZeroDivisionError):
+    with suppress(NotConvexError, GaveUp, ZeroDivisionError), Limit(seconds):
         objective, bulge = _chord(goal.difference(), hyps)
-        programme, denial = Programme(objective, hyps, seconds), goal.negation()
+        programme, denial = Programme(objective, hyps), goal.negation()
 
-        def finding(verdict: Verdict, *parts: Witness) -> Finding:
-            proof = encode(Absurd(add(*parts)), [*hyps, denial])
-            return Finding(verdict, Certify(goal=goal, hyps=tuple(hyps), proof=proof))
+        def certificate(shows: Claim, *parts: Witness) -> Certificate:
+            return Certificate(shows, proof=encode(Absurd(add(*parts)), [*hyps, denial]))
 
         if found := programme.least():
             least = programme.value(found[0])
             if least > 0 or (least == 0 and goal.relation in ("<=", ">=")):
-                slack = [constant(least)] * (least > 0)
-                return finding("proved", fact(denial), *slack, *bulge, *programme.excess(*found))
-            point = dict(zip(programme.names, found[0], strict=True))
-            values = {name: rational(value) for name, value in point.items()}
-            return Finding(
-                "refuted", Certify(goal=goal, hyps=tuple(hyps), point=values), point=point
-            )
+                slack = [constant(least)] if least > 0 else []
+                return certificate(goal, fact(denial), *slack, *bulge, *programme.excess(*found))
+            return dict(zip(programme.names, found[0], strict=True))
         if parts := programme.contradiction():
-            return finding("vacuous", constant(fmpq(1)), *parts)
+            return certificate(FALSE, constant(fmpq(1)), *parts)
     return None

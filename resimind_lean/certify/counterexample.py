@@ -7,12 +7,12 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice, pairwise, product
-from time import monotonic
 from typing import Any
 
 from flint import fmpq, fmpq_poly
 
-from resimind_lean.certify.algebra import GaveUp, Polynomial, Ring
+from resimind_lean.certify.algebra import Polynomial, Ring
+from resimind_lean.certify.clock import GaveUp, check_time
 from resimind_lean.certify.ideal import isolated, substitute
 from resimind_lean.terms.parsing import exact
 from resimind_lean.terms.term import Claim, Leaves, Term, evaluate, has_calls, sides, variables
@@ -42,9 +42,7 @@ def _all_hold(claims: Sequence[Claim], value: Callable[[Term], fmpq]) -> bool:
         return False
 
 
-def find_point(
-    claims: Sequence[Claim], ring: Callable[[], Ring], tries: int, deadline: float
-) -> Point | None:
+def find_point(claims: Sequence[Claim], ring: Callable[[], Ring], tries: int) -> Point | None:
     """Plain guesses first, since they give the simplest points; then the claims are solved for."""
     names = variables(sides(claims))
     opaque = has_calls(sides(claims))
@@ -55,8 +53,7 @@ def find_point(
         point = dict(zip(names, values, strict=True))
         if _all_hold(claims, partial(value_at, point=point)):
             return point
-        if monotonic() > deadline:
-            return None
+        check_time()
     with suppress(GaveUp, ZeroDivisionError):
         if names or opaque:
             for solved in islice(_Solver(ring(), claims).points(), tries):
@@ -101,7 +98,7 @@ class _Solver:
 
     def points(self) -> Iterator[list[fmpq] | None]:
         for attempt in range(10**6):
-            self._ring.check_time()
+            check_time()
             self._guessed = False
             yield self._point(attempt)
             if not self._guessed:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from resimind_lean.certify.algebra import Polynomial
+from resimind_lean.certify.clock import check_time
 from resimind_lean.certify.counterexample import Point
 from resimind_lean.certify.facts import ORDERS
 from resimind_lean.certify.search import Search
@@ -43,7 +44,7 @@ def descend(search: Search, claims: Sequence[Claim]) -> Point | None:
     ]
     count, chance = len(ring.atoms), np.random.default_rng(0)
     for attempt in range(_STARTS if count else 0):
-        ring.check_time()
+        check_time()
         reach = 3 * 10 ** (attempt % 3)
         with warnings.catch_warnings(action="ignore"):
             start = chance.uniform(-reach * (attempt % 2), reach, count) / 3

@@ -4,36 +4,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from resimind_lean.certify.certificate import Cases, Proof
+from resimind_lean.certify.clock import check_time
 from resimind_lean.certify.facts import ORDERS
 from resimind_lean.certify.search import Search
-from resimind_lean.terms.term import ZERO, Claim, Term, nonzero, operands, start_of
+from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.term import ZERO, Claim, Term, nonzero
 
 _TRIES = 8
-
-
-def divisors(terms: Iterable[Term]) -> list[Term]:
-    """The factors of every divisor, inner ones first, but for numerals that are not zero."""
-    found: dict[Term, None] = {}
-    for term in terms:
-        if "/" not in term:
-            continue
-        for end, token in enumerate(term):
-            if token == "/":
-                found.update(dict.fromkeys(_factors(term[start_of(term, end) : end])))
-    return list(found)
-
-
-def _factors(divisor: Term) -> list[Term]:
-    found, waiting = [], [divisor]
-    while waiting:
-        term = waiting.pop()
-        if term[-1] == "^0":
-            continue
-        if term[-1][0] in "*/^~":
-            waiting += reversed(operands(term))
-        elif term == ZERO or not term[-1].isdigit():
-            found.append(term)
-    return found
 
 
 @dataclass
@@ -59,10 +36,12 @@ class Divisors:
 def settle(search: Search, terms: Iterable[Term], known: Sequence[Claim]) -> Divisors:
     result = Divisors()
     waiting = [divisor for divisor in divisors(terms) if nonzero(divisor) not in known]
+    inside = {claim: divisors(claim[1:]) for claim in known} if waiting else {}
     for index, divisor in enumerate(waiting):
+        check_time()
         # A hypothesis means nothing until its own divisors are settled.
         unsettled = set(waiting[index:])
-        usable = [claim for claim in known if unsettled.isdisjoint(divisors(claim[1:]))]
+        usable = [claim for claim in known if unsettled.isdisjoint(inside[claim])]
         usable += result.claims
         claim = nonzero(divisor)
         signs = _signs(search, divisor, usable)

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from resimind_lean.certify.algebra import GaveUp, Polynomial, checked_product
+from resimind_lean.certify.algebra import Polynomial, checked_product
 from resimind_lean.certify.certificate import Absurd, add, multiply
+from resimind_lean.certify.clock import GaveUp, check_time
 from resimind_lean.certify.facts import Facts, Known
 
 _MOST_ELEMENTS = 60
@@ -65,7 +66,7 @@ class Ideal:
         try:
             self._complete(waiting)
         except GaveUp:  # An incomplete basis proves less, and nothing that is false.
-            self._ring.check_time()
+            check_time()
 
     @property
     def basis(self) -> list[Polynomial]:
@@ -89,7 +90,7 @@ class Ideal:
     def _complete(self, waiting: list[Combination]) -> None:
         pairs: list[tuple[int, int, int]] = []
         while waiting or pairs:
-            self._ring.check_time()
+            check_time()
             if waiting:
                 new = self._reduced(waiting.pop(0))
             else:
@@ -172,7 +173,7 @@ class Ideal:
     def _vanishing_prefix(self, factors: Sequence[Known]) -> list[Known]:
         rest = self._ring.constant(1)
         for count, factor in enumerate(factors, 1):
-            self._ring.check_time()
+            check_time()
             rest = self.normal(checked_product(rest, self.normal(factor.polynomial)))
             if rest.is_zero():
                 return list(factors[:count])

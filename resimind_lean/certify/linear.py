@@ -6,6 +6,7 @@ from dataclasses import replace
 from flint import fmpq
 
 from resimind_lean.certify.certificate import Absurd
+from resimind_lean.certify.clock import seconds_left
 from resimind_lean.certify.cone import NORMALISING, Column, Cone, entries_of, solve_exactly
 
 
@@ -20,7 +21,7 @@ def by_products(cone: Cone, degree: int, most: int) -> Absurd | None:
     if not any(block.strict for block in blocks):
         return None
     columns = [cone.column(block, block.basis[0] ** 2) for block in blocks]
-    support = _vertex(columns, cone.ring.seconds_left())
+    support = _vertex(columns, seconds_left())
     weights = solve_exactly([columns[index] for index in support], {NORMALISING: fmpq(1)})
     if not weights or min(weights) < 0:
         return None

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from time import monotonic
 
-from resimind_lean.certify.algebra import GaveUp, Ring
+from resimind_lean.certify.algebra import Ring
 from resimind_lean.certify.certificate import (
     Absurd,
     Cases,
@@ -17,39 +16,41 @@ from resimind_lean.certify.certificate import (
     negate,
     square,
 )
+from resimind_lean.certify.clock import GaveUp
 from resimind_lean.certify.counterexample import Point, find_point
 from resimind_lean.certify.facts import ORDERS, STRICT, Facts, Known
 from resimind_lean.certify.ideal import Ideal
-from resimind_lean.certify.identity import Probe
 from resimind_lean.certify.order import Order
+from resimind_lean.terms.probe import Probe
 from resimind_lean.terms.term import ZERO, Claim, nonzero, sides
 
 
 class Search:
-    """The searches for one statement, which share a ring and a deadline."""
+    """The searches for one statement, which share a ring."""
 
-    def __init__(self, claims: Sequence[Claim], seconds: float) -> None:
-        self._claims, self._deadline = claims, monotonic() + seconds
+    def __init__(self, claims: Sequence[Claim]) -> None:
+        self._claims = claims
         self.probe = Probe()
+        self.has_equal_calls = False
+        """Whether the probe gives two different calls the same value."""
         self._quick: dict[tuple[Claim, ...], Proof | None] = {}
 
     @cached_property
     def ring(self) -> Ring:
-        return Ring(sides(self._claims), self._deadline)
+        return Ring(sides(self._claims))
 
     def point(self, claims: Sequence[Claim], tries: int) -> Point | None:
         """Calls count as unknowns here, so a point is evidence only if there are none."""
-        return find_point(claims, lambda: self.ring, tries, self._deadline)
+        return find_point(claims, lambda: self.ring, tries)
 
-    def is_identity(self, goal: Claim, known: Sequence[Claim]) -> bool:
+    def is_identity(self, goal: Claim) -> bool:
         if goal.relation != "=" or self.probe.value(goal.difference()) != 0:
             return False
         # The probe also equates calls with equal arguments, which takes more than an identity.
-        calls = any(claim.lhs[-1][0] == "@" and claim.relation == "=" for claim in known)
-        return not calls or self.ring.ratio(goal.difference()).above.is_zero()
+        return not self.has_equal_calls or self.ring.ratio(goal.difference()).above.is_zero()
 
     def prove(self, goal: Claim, known: Sequence[Claim], *, thorough: bool = False) -> Proof | None:
-        if self.is_identity(goal, known):
+        if self.is_identity(goal):
             return Absurd(fact(goal.negation()))
         if goal in known:
             return self._assumed(goal)

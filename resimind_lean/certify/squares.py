@@ -13,6 +13,7 @@ from scipy.linalg import qr
 
 from resimind_lean.certify import faces
 from resimind_lean.certify.certificate import Absurd
+from resimind_lean.certify.clock import check_time, seconds_left
 from resimind_lean.certify.cone import (
     NORMALISING,
     Block,
@@ -52,7 +53,7 @@ def by_squares(cone: Cone, degree: int, most: int) -> Absurd | None:
         columns = _columns(cone, blocks)
         starts, indices, values, rows = entries_of(list(columns.values()))
         matrix = sparse.csc_matrix((values, indices, starts), shape=(rows, len(columns)))
-        grams = _solve(blocks, list(columns), matrix, cone.ring.seconds_left())
+        grams = _solve(blocks, list(columns), matrix, seconds_left())
         if grams is None:
             return None
         if found := _rounded(blocks, columns, matrix, grams):
@@ -70,7 +71,7 @@ def _unknowns(blocks: Sequence[Block]) -> int:
 
 def _columns(cone: Cone, blocks: Sequence[Block]) -> dict[Entry, Column]:
     """Each block's upper triangle by columns, which is the solver's order."""
-    cone.ring.check_time()
+    check_time()
     return {
         (b, i, j): cone.column(block, block.basis[i] * block.basis[j] * (1 if i == j else 2))
         for b, block in enumerate(blocks)

@@ -1,63 +1,71 @@
-"""Rows to results: read, search, ask the kernel, and put the links' verdicts together."""
+"""Rows to results in this process: read, search, ask the kernel, and put the links together.
 
-from collections import deque
-from collections.abc import Iterable, Iterator
-from queue import Queue
-from threading import Thread
+A row has its time-out once for all of its searches, and once more for all of the kernel's work.
+"""
 
-from resimind_lean.certify.finding import investigate
+from math import inf
+
+from resimind_lean.certify.clock import Limit
 from resimind_lean.chains.ambiguity import refuse_ambiguity
+from resimind_lean.chains.derivation import Derivation
 from resimind_lean.chains.documents import states_a_condition
 from resimind_lean.chains.links import PendingLink
 from resimind_lean.chains.reading import Draft
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
-from resimind_lean.chains.rows import Row
-from resimind_lean.chains.steps import Link
-from resimind_lean.errors import NoAnswerError
-from resimind_lean.lean.cancelling import CANCELLED, cancellation
-from resimind_lean.lean.pool import Pool
+from resimind_lean.chains.rows import Row, printable
+from resimind_lean.errors import TooHardError
+from resimind_lean.kernel.verdicts import Kernel
+from resimind_lean.lean.scheduler import Pool
+from resimind_lean.lean.worker import Allowance
+from resimind_lean.terms.limits import too_large
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.scanning import ReadError
+from resimind_lean.terms.term import sides
 
-_WINDOW_PER_JOB = 64
+_HURRIED_CHARACTERS = 200_000
+_HURRIED_MAGNITUDE = 20_000
 
 
 class PendingChain:
-    """Making one does all of Python's work on a row and leaves the kernel's under way."""
+    """Making one does all of Python's work on a row and leaves the kernel's under way.
 
-    def __init__(self, pool: Pool, row: Row, *, repair: bool = True) -> None:
+    With `patience`, it raises `TooHardError` for a row that needs more seconds than that, or a step
+    that cannot be interrupted. `spent` is how much of the time-out an earlier try has used.
+    """
+
+    def __init__(
+        self, pool: Pool, row: Row, *, repair: bool, patience: float = inf, spent: float = 0
+    ) -> None:
         self._id = row.id
         self._links: list[PendingLink] = []
         self._unchecked: ChainResult | None = None
-        draft = Draft()
+        timeout, draft = pool.settings.timeout, Draft()
+        kernel = Kernel(pool, Allowance(timeout, grace=min(timeout / 4, 1)))
         try:
-            if row.problem:
-                raise row.problem
-            draft.load(row.fields)
-            chain = draft.read()
-            links = list(chain.links(pool.settings.timeout))
-            if chain.doubts:
-                refuse_ambiguity(draft, chain, links, pool.settings.timeout)
-            if row.optional and _sets_the_scene(links):
-                raise ReadError("it states a condition, not an identity")
+            with Limit(timeout - spent, patience):
+                derivation = _derive(row, draft, kernel, hurried=patience < inf)
+                self._links = [
+                    PendingLink(kernel, link, repair=repair) for link in derivation.links
+                ]
         except ReadError as error:
-            formula = str(row.fields.get("latex") or row.fields.get("text") or "").strip()
+            formula = (str(row.fields.get("latex", row.fields.get("text", "")))).strip()
+            cause = error.cause.partition(": two sides")[0]
             self._unchecked = ChainResult(
                 id=row.id,
                 status="invalid",
-                error=row.describe(error, draft.texts.get(error.part, "")),
-                skipped=f"{formula}: {error.cause.partition(': two sides')[0]}"
-                if row.optional
-                else None,
+                error=printable(row.describe(error, draft.texts.get(error.part, ""))),
+                skipped=f"{formula}: {cause}" if row.optional else None,
             )
             return
-        self._given = (*chain.hyps, *chain.assumed)
-        self._links = [PendingLink(pool, link, repair=repair) for link in links]
+        chain = derivation.chain
+        conditions = (claim for step in chain.steps for claim in step.conditions)
+        self._given = tuple(dict.fromkeys((*chain.hyps, *derivation.assumed, *conditions)))
 
     def done(self) -> bool:
         return all(link.done() for link in self._links)
 
     def result(self) -> ChainResult:
+        """Waits for the kernel."""
         if self._unchecked is not None:
             return self._unchecked
         links, theorems = zip(*(link.result() for link in self._links), strict=True)
@@ -68,6 +76,7 @@ class PendingChain:
             first_error=decisive.number if decisive.status in ("refuted", "undefined") else None,
             counterexample=decisive.counterexample,
             conditions=tuple(dict.fromkeys(c for link in links for c in link.conditions)),
+            domain=tuple(dict.fromkeys(c for link in links for c in link.domain)),
             repair=decisive.repair,
             residual=decisive.residual,
             hyps=tuple(map(PLAIN.claim, self._given)),
@@ -77,53 +86,33 @@ class PendingChain:
         )
 
 
-def _sets_the_scene(links: list[Link]) -> bool:
-    link, *others = links
-    if others or link.hyps or link.finding.verdict not in ("refuted", "unknown"):
+def _derive(row: Row, draft: Draft, kernel: Kernel, *, hurried: bool) -> Derivation:
+    if row.problem:
+        raise row.problem
+    draft.load(row.fields, longest=_HURRIED_CHARACTERS if hurried else inf)
+    chain = draft.read()
+    claims = [*chain.claims, *chain.hyps] if hurried and draft.may_be_large else []
+    if any(too_large(side, _HURRIED_MAGNITUDE) for side in sides(claims)):
+        raise TooHardError
+    derivation = Derivation(chain, kernel)
+    refuse_ambiguity(draft, derivation)
+    if row.optional and _sets_the_scene(derivation):
+        raise ReadError("it states a condition, not an identity")
+    return derivation
+
+
+def _sets_the_scene(derivation: Derivation) -> bool:
+    (_, link, _), *others = derivation.links
+    if others or link.hyps or link.likely not in ("refuted", "unknown"):
         return False
     # An equation that no values could satisfy is a mistake wherever it stands.
-    never = (
-        link.claim.relation == "="
-        and investigate(link.claim.negation(), [], seconds=1).verdict == "proved"
+    return states_a_condition(link.goal) and not (
+        link.goal.relation == "="
+        and derivation.kernel.decide(link.goal.negation(), seconds=1).verdict().status == "proved"
     )
-    return states_a_condition(link.claim) and not never
 
 
 def _rank(link: LinkResult) -> int:
-    return (
-        0
-        if link.status in FAILURES
-        else 1 + ("unknown", "conditional", "proved").index(link.status)
-    )
-
-
-def check_rows(pool: Pool, rows: Iterable[Row], *, repair: bool = True) -> Iterator[ChainResult]:
-    """Results in order. Python works a bounded number of rows ahead of the kernel."""
-    window: deque[PendingChain] = deque()
-    for row in rows:
-        if cancellation.get().is_set():
-            raise NoAnswerError(CANCELLED)
-        window.append(PendingChain(pool, row, repair=repair))
-        while window and (len(window) >= _WINDOW_PER_JOB * pool.settings.jobs or window[0].done()):
-            yield window.popleft().result()
-    for pending in window:
-        yield pending.result()
-
-
-def check_live(pool: Pool, rows: Iterable[Row], *, repair: bool = True) -> Iterator[ChainResult]:
-    """For rows that may be slow to come: a result does not wait for the next row."""
-    window: Queue[PendingChain | Exception | None] = Queue(_WINDOW_PER_JOB * pool.settings.jobs)
-
-    def feed() -> None:
-        try:
-            for row in rows:
-                window.put(PendingChain(pool, row, repair=repair))
-            window.put(None)
-        except Exception as error:  # Raised again below, in the caller's thread.
-            window.put(error)
-
-    Thread(target=feed, daemon=True).start()
-    while pending := window.get():
-        if isinstance(pending, Exception):
-            raise pending
-        yield pending.result()
+    if link.status in FAILURES:
+        return 0
+    return 1 + ("unknown", "conditional", "proved").index(link.status)

@@ -14,7 +14,7 @@ _MATH = re.compile(
     r"|^[ \t]*```\w+\n(?P<fenced>.*?)(?:^[ \t]*```|\Z)"
     r"|`(?P<span>[^`\n]+)`"
     r"|(?P<block>\\begin\{(?P<name>(?:align|alignat|equation|eqnarray|gather|multline|flalign)\*?|aligned)\}"
-    r"(?:(?!\n[ \t]*\n).)*?\\end\{(?P=name)\})"
+    r"(?:(?!\n[ \t]*\n|\\begin\{(?P=name)\}|\\end\{(?P=name)\}).)*+(?P<closed>\\end\{(?P=name)\})?)"
     rf"|\$\$(?P<display>{_PARAGRAPH}++)\$\$"
     r"|\\\[(?P<bracket>(?:(?!\\\[|\n[ \t]*\n)[^\\]|\\[^\]\[]|\\\\\[)*+)\\\]"
     r"|\\\((?P<paren>(?:[^\\]|\\[^()])*+)\\\)"
@@ -34,7 +34,7 @@ def read_document(text: str, source: str, *, tex: bool) -> Iterator[Row]:
         yield Row({}, source, 1, problem=ReadError(NOT_UTF8))
         return
     text = _TEX_COMMENT.sub("", text) if tex else text
-    line, done = 1, 0
+    line, done, seen, line_end = 1, 0, 0, -1
     for match in _MATH.finditer(text):
         kind = "block" if match["block"] else match.lastgroup
         if not kind or (tex and kind in ("code", "span")):
@@ -42,9 +42,13 @@ def read_document(text: str, source: str, *, tex: bool) -> Iterator[Row]:
         if not tex:
             yield from _bare_lines(text[done : match.start()], source, line)
         line += text.count("\n", done, match.start(kind))
-        column = match.start(kind) - text.rfind("\n", 0, match.start(kind))
+        line_end = max(line_end, text.rfind("\n", seen, match.start(kind)))
+        column, seen = match.start(kind) - line_end, match.start(kind)
         if kind == "code":
             yield from _bare_lines(match[kind], source, line)
+        elif kind == "block" and not match["closed"]:
+            problem = ReadError(f"{match['name']} is not closed within its paragraph")
+            yield _row("latex", match[kind], source, line, column, problem)
         elif kind != "span" or HAS_RELATION.search(match[kind]):
             yield _row("text" if kind == "span" else "latex", match[kind], source, line, column)
         line, done = line + text.count("\n", match.start(kind), match.end()), match.end()

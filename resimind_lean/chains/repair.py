@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from time import monotonic
 
 from flint import fmpq
 
 from resimind_lean.certify.algebra import Polynomial, Ratio, Ring
+from resimind_lean.certify.clock import Limit
 from resimind_lean.certify.counterexample import Point, value_at
 from resimind_lean.certify.facts import Facts
 from resimind_lean.certify.ideal import Ideal
@@ -25,7 +24,15 @@ class Mismatch:
     hyps: Sequence[Claim]
 
     def __post_init__(self) -> None:
-        self._ring = Ring(sides([self.claim, *self.hyps]), monotonic() + _SECONDS)
+        with Limit(_SECONDS):
+            self._measure()
+            self.difference = self._ring.quotient(self._gap)
+            self._excess = (
+                self._ring.quotient(-self._gap) if len(self._gap.above) <= _SPOKEN_LIMIT else ()
+            )
+
+    def _measure(self) -> None:
+        self._ring = Ring(sides([self.claim, *self.hyps]))
         self._left = self._ring.ratio(self.claim.lhs)
         self._parts = [
             (minus, part, self._ring.ratio(part)) for minus, part in summands(self.claim.rhs)
@@ -40,10 +47,6 @@ class Mismatch:
                 min(reduced, self._gap.above, key=lambda p: (p.total_degree(), len(p)))
             )
 
-    @cached_property
-    def difference(self) -> Term:
-        return self._ring.quotient(self._gap)
-
     def in_words(self) -> str | None:
         gap = self._gap.above
         if self._by_equations and not gap.is_constant():
@@ -51,7 +54,7 @@ class Mismatch:
         if len(gap) > _SPOKEN_LIMIT:
             return f"the sides differ in {len(gap):,} terms"
         if all(coefficient < 0 for coefficient in gap.coeffs()):
-            return f"the right side has {PLAIN.term(self._ring.quotient(-self._gap))} too much"
+            return f"the right side has {PLAIN.term(self._excess)} too much"
         return f"the right side lacks {PLAIN.term(self.difference)}"
 
     def repair(self) -> Term:

@@ -21,6 +21,7 @@ class LinkResult(Record):
     values: tuple[str, str] | None = None
     """The two sides at the counterexample."""
     conditions: tuple[str, ...] = ()
+    domain: tuple[str, ...] = ()
     repair: str | None = None
     """A right side for which the kernel accepted the link."""
     residual: Residual | None = None
@@ -36,6 +37,9 @@ class ChainResult(Record):
     first_error: int | None = None
     counterexample: dict[str, str] | None = None
     conditions: tuple[str, ...] = ()
+    """The divisors that must not be zero."""
+    domain: tuple[str, ...] = ()
+    """What must hold for the functions to have values, such as `x >= 0` for `sqrt(x)`."""
     repair: str | None = None
     residual: Residual | None = None
     hyps: tuple[str, ...] = ()
@@ -53,6 +57,11 @@ class ChainResult(Record):
     @property
     def passed(self) -> bool:
         return self.status in ("proved", "conditional")
+
+    @property
+    def provisos(self) -> list[str]:
+        """All that a conditional result rests on, each as a claim."""
+        return [*(f"{divisor} != 0" for divisor in self.conditions), *self.domain]
 
     def __bool__(self) -> bool:
         """So that `if check(...)` cannot pass a wrong chain."""

@@ -10,6 +10,18 @@ REPEATED = "\0repeated"
 """The field that lists the names which a row gives more than once."""
 
 
+def printable(text: str) -> str:
+    """The text with each lone surrogate, which JSON allows and UTF-8 does not, written as an escape."""
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+def listed(field: object) -> list[object]:
+    """A field that may be missing, one value or a list, as a list."""
+    if isinstance(field, list | tuple):
+        return list(field)
+    return [] if field is None or (isinstance(field, str) and not field) else [field]
+
+
 @dataclass(frozen=True)
 class Row:
     fields: Mapping[str, Any]
@@ -24,7 +36,9 @@ class Row:
     @property
     def id(self) -> str | int:
         given = self.fields.get("id")
-        if isinstance(given, str | int):
+        if isinstance(given, str):
+            return printable(given)
+        if isinstance(given, int):
             return given
         return f"{self.source}:{self.line}" if self.source else str(self.line)
 

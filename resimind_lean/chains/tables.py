@@ -14,6 +14,10 @@ from resimind_lean.terms.scanning import NOT_UTF8, ReadError
 
 _TITLE_LINES = 30
 _CHAIN_COLUMNS = {"lhs", "text", "latex", "steps", "step1"}
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = re.compile(
+    rf"\d\d?[-.] ?{_MONTH}(?:-\d+)?|{_MONTH}[- ]\d\d?|20\d\d-[01]\d-[0-3]\d|\d\d?/\d\d?/20\d\d"
+)
 _STEP = re.compile(r"step(\d{1,6})")
 
 
@@ -85,11 +89,12 @@ def _row(header: list[str], cells: list[str], delimiter: str, source: str, numbe
     for mark in ("verified", "trusted"):
         fields[mark] = str(fields.get(mark, "")).lower() not in ("", "false", "no", "0")
     problem = None
-    formulas = " ".join(
+    formula_cells = [
         cell
         for name, cell in pairs
-        if name in ("lhs", "rhs", "text", "latex", "hyps") or name.startswith("step")
-    )
+        if name in _CHAIN_COLUMNS or name.startswith(("rhs", "step", "hyp", "given"))
+    ]
+    formulas = " ".join(formula_cells)
     if any(map(str.strip, cells[len(header) :])):
         problem = ReadError(
             f"the row has more cells than the header; quote any cell that holds {delimiter!r}"
@@ -98,4 +103,12 @@ def _row(header: list[str], cells: list[str], delimiter: str, source: str, numbe
         problem = ReadError(
             f"the comma in {comma[0]} may be a decimal sign; write a point, or no separator"
         )
+    elif delimiter == ";" and (
+        point := re.search(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?!\d)", formulas)
+    ):
+        problem = ReadError(
+            f"the point in {point[0]} may separate thousands; drop it, or write the decimal with one more 0"
+        )
+    elif date := next(filter(_DATE.fullmatch, formula_cells), None):
+        problem = ReadError(f"{date} is a date; a spreadsheet keeps a fraction if ' is typed first")
     return Row(fields, source, number, problem=problem)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from resimind_lean.chains.rows import Row
 from resimind_lean.terms.lines import goes_on
-from resimind_lean.terms.scanning import scan
+from resimind_lean.terms.scanning import ReadError, scan
 
 GIVEN = re.compile(
     r"[ \t]*(?:given|assume|assuming|suppose)(?:[ \t]*:|[ \t]+(?=[\w(]))", re.IGNORECASE
@@ -15,7 +15,7 @@ HAS_RELATION = re.compile(
     r"[=<>≠≤≥⩽⩾＝⇒⟹→⇔⟺↔]|\\(?:[lg]eq?|neq?|[lg]t|[lg]eqslant|Rightarrow|implies)(?![a-zA-Z])"
 )
 _NAME = r"([^\W\d]\w*)"
-_SOLVED = re.compile(rf"\s*{_NAME}\s*(?:[<>]=?|[=≤≥])[^=<>]*(?:\bor\b.*)?")
+_SOLVED = re.compile(rf"\s*{_NAME}\s*(?:[<>]=?|[=≤≥])[^=<>]*(?:(?:\bor\b|\band\b|[,;]).*)?")
 _SOLVED_REVERSED = re.compile(rf"[^=<>]*(?:[<>]=?|[=≤≥])\s*{_NAME}[\s.]*")
 _LONGEST_SOLUTION = 40
 _LATEX_BLOCK = re.compile(r"\\begin\{|\\end\{")
@@ -30,7 +30,7 @@ class TypedReader:
     def __init__(self, source: str) -> None:
         self._source = source
         self._given: list[tuple[int, str]] = []
-        self._given_used = self._after_blank = False
+        self._given_used = self._after_blank = self._has_relation = False
         self._lines: list[str] = []
         self._first = self._last = self._open_blocks = 0
         self._paragraph: list[Row] = []
@@ -49,6 +49,7 @@ class TypedReader:
             self._given.append((number, " " * given.end() + text[given.end() :]))
             return
         self._open_blocks += sum(1 if edge[1] == "b" else -1 for edge in _LATEX_BLOCK.findall(text))
+        self._has_relation = bool((self._lines and self._has_relation) or HAS_RELATION.search(text))
         self._first = self._first if self._lines else number
         self._lines.append("\n" * (number - self._last - 1) + text if self._lines else text)
         self._last = number
@@ -58,8 +59,11 @@ class TypedReader:
             return False
         if self._open_blocks > 0 and not self._after_blank:
             return True
-        edges = scan(self._lines[-1].rstrip()[-4:]).tokens, scan(text.lstrip()[:4]).tokens
-        both_claim = bool(HAS_RELATION.search(text)) and any(map(HAS_RELATION.search, self._lines))
+        try:
+            edges = scan(self._lines[-1].rstrip()[-4:]).tokens, scan(text.lstrip()[:4]).tokens
+        except ReadError:  # It is reported when its own line is read.
+            return False
+        both_claim = bool(HAS_RELATION.search(text)) and self._has_relation
         return all(edges) and goes_on(edges[0][-1], edges[1][0], both_claim=both_claim)
 
     def _close_chain(self) -> Iterator[Row]:
@@ -101,6 +105,5 @@ def _is_solution(texts: list[str]) -> bool:
     ):
         return False
     name = solved[1]
-    return texts[-1].count(name) == 1 + texts[-1].count(" or ") and all(
-        name in text for text in texts
-    )
+    values = re.split(r" or | and |[,;]", texts[-1])
+    return all(value.count(name) <= 1 for value in values) and all(name in text for text in texts)

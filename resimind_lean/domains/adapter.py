@@ -12,7 +12,7 @@ from pydantic import AfterValidator, ConfigDict, PlainSerializer, PlainValidator
 from resimind_lean.chains.reading import read_claims
 from resimind_lean.errors import InputError
 from resimind_lean.lean.messages import Certify, Record
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.theorem import Theorem
 from resimind_lean.terms.term import Claim
 from resimind_lean.terms.vocabulary import FUNCTIONS

@@ -22,7 +22,7 @@ from resimind_lean.domains.adapter import (
 from resimind_lean.errors import InputError
 from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.messages import Certify
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.theorem import Theorem
 from resimind_lean.memory import citing
 from resimind_lean.memory.admission import without_idle_hypotheses

@@ -9,7 +9,7 @@ from resimind_lean.agent.budget import Budget
 from resimind_lean.agent.loop import Agent
 from resimind_lean.agent.models import Complete, ModelProposer
 from resimind_lean.agent.protocols import Proposer, Task
-from resimind_lean.certify.algebra import GaveUp
+from resimind_lean.certify.clock import GaveUp
 from resimind_lean.chains.results import Status
 from resimind_lean.domains.expansion import INSTRUCTION, Expansion, up_to_order
 from resimind_lean.domains.rewriting import by_one_law, by_rule, expanded

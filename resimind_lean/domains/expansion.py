@@ -13,13 +13,13 @@ from resimind_lean.agent.protocols import (
     Verdict,
 )
 from resimind_lean.certify.algebra import Ring
-from resimind_lean.chains.checking import check_rows
+from resimind_lean.chains.dispatch import check_rows
 from resimind_lean.chains.reading import read_claims
 from resimind_lean.chains.results import ChainResult
 from resimind_lean.chains.rows import Row
 from resimind_lean.errors import InputError
 from resimind_lean.lean.goals import Residual
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.memory.generalising import is_polynomial
 from resimind_lean.terms.term import Term, operands, summands
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from resimind_lean.certify.algebra import GaveUp
+from resimind_lean.certify.clock import GaveUp, Limit
 from resimind_lean.certify.complementarity import Vector
 from resimind_lean.certify.convex import Programme
 from resimind_lean.domains.adapter import (
@@ -59,7 +59,7 @@ class Optimization(Adapter):
         ):
             raise ValueError(f"constraints: {min(stray)} is none of x1 to x{size}")
         try:
-            self._programme(60)
+            self._programme()
         except GaveUp as limit:
             raise ValueError(str(limit)) from None
         return self
@@ -87,12 +87,9 @@ class Optimization(Adapter):
         ]
         return typed + [_form(row) <= bound for row, bound in zip(self.A, self.b, strict=True)]
 
-    def _programme(self, seconds: float) -> Programme:
-        return Programme(
-            (-self._objective if self.maximize else self._objective).term,
-            self._constraints,
-            seconds,
-        )
+    def _programme(self) -> Programme:
+        objective = -self._objective if self.maximize else self._objective
+        return Programme(objective.term, self._constraints)
 
     def questions(self, answers: Answers, context: Context) -> Iterator[Question[Optimum]]:
         text = (
@@ -131,18 +128,22 @@ class Optimization(Adapter):
             yield Must("no feasible point is better", best, self._constraints)
 
     def _search(self, seconds: float) -> Iterator[Optimum]:
-        programme = self._programme(seconds)
+        with Limit(seconds):
+            optimum = self._optimum()
+        yield optimum
+
+    def _optimum(self) -> Optimum:
+        programme = self._programme()
 
         def named(values: Vector | None) -> dict[str, Fraction]:
             return dict(zip(programme.names, map(exact, values or ()), strict=False))
 
         if found := programme.least():
             least = exact(programme.value(found[0]))
-            yield Optimum(point=named(found[0]), value=-least if self.maximize else least)
-        elif (start := programme.feasible()) is None:
-            yield Optimum(outcome="infeasible")
-        else:
-            yield Optimum(outcome="unbounded", point=named(start), ray=named(programme.ray()))
+            return Optimum(point=named(found[0]), value=-least if self.maximize else least)
+        if (start := programme.feasible()) is None:
+            return Optimum(outcome="infeasible")
+        return Optimum(outcome="unbounded", point=named(start), ray=named(programme.ray()))
 
     def report(self, answers: Answers) -> dict[str, Any]:
         if not (found := answers.get("optimum")):

@@ -25,13 +25,13 @@ from resimind_lean.agent.protocols import (
     Task,
     Verdict,
 )
-from resimind_lean.certify.algebra import GaveUp
+from resimind_lean.certify.clock import GaveUp
 from resimind_lean.domains.adapter import Adapter, Context, Data, Missing, Must, Question
-from resimind_lean.domains.settling import Kernel
+from resimind_lean.domains.settling import Settler
 from resimind_lean.errors import InputError
 from resimind_lean.lean.goals import Residual
 from resimind_lean.lean.messages import Record
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.theorem import Theorem
 
 Route = Mapping[str, Any]
@@ -67,7 +67,7 @@ class _Asking:
     """One question, as a domain and its verifier."""
 
     question: Question[Any]
-    kernel: Kernel
+    settler: Settler
 
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
         return Remainder(
@@ -104,7 +104,7 @@ class _Asking:
             ],
         )
         for number, (must, outcome) in enumerate(
-            zip(musts, self.kernel.settle(musts, seconds), strict=True), 1
+            zip(musts, self.settler.settle(musts, seconds), strict=True), 1
         ):
             if isinstance(outcome, Theorem):
                 theorems[f"{self.question.id}, {number}: {must.name}"] = outcome
@@ -151,7 +151,7 @@ class Solver:
         return replace(self, offers={"proposal": proposal}, model=None, search=False)
 
     def solve(self, problem: Adapter, context: Context, earlier: Solution | None) -> Solution:
-        kernel = Kernel(self.pool, {} if earlier is None else earlier.accepted)
+        settler = Settler(self.pool, {} if earlier is None else earlier.accepted)
         answers: dict[str, Data] = {}
         theorems, left, attempts, rejected = (
             dict[str, Any](),
@@ -163,7 +163,7 @@ class Solver:
             if isinstance(question, Missing):
                 left[question.what] = f"no evidence of {question.what}"
                 continue
-            asking = _Asking(question, kernel)
+            asking = _Asking(question, settler)
             for proposer in self._proposers(problem, question):
                 outcome = Agent(asking, asking, [proposer], self.budget).run()
                 attempts += outcome.attempts
@@ -178,7 +178,7 @@ class Solver:
                     "the search found no answer" if self.search else "no answer was proposed"
                 )
                 rejected |= not self.search and bool(tried) and tried[-1].verdict == "reject"
-        reused = len(kernel.accepted.keys() & kernel.earlier.keys())
+        reused = len(settler.accepted.keys() & settler.earlier.keys())
         return Solution(
             domain=type(problem).__name__.lower(),
             status="rejected" if rejected else "unknown" if left or not answers else "proved",
@@ -188,12 +188,12 @@ class Solver:
                 name: answer.model_dump(mode="json", exclude_defaults=True)
                 for name, answer in answers.items()
             },
-            checked=len(kernel.accepted) - reused,
+            checked=len(settler.accepted) - reused,
             reused=reused,
             caveat=problem.caveat,
             attempts=tuple(attempts),
             theorems=theorems,
-            accepted=kernel.accepted,
+            accepted=settler.accepted,
             drawing=problem.drawing(answers),
         )
 

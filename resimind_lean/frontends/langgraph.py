@@ -32,7 +32,7 @@ class CheckNode:
         parts = [
             result.error,
             result.residual,
-            *(f"it needs {each} != 0" for each in result.conditions),
+            *(f"it needs {each}" for each in result.provisos),
         ]
         parts.append(result.repair and f"a right side that checks: {result.repair}")
         return {

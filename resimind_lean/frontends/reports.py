@@ -100,8 +100,8 @@ def section(result: ChainResult) -> Iterator[str]:
         mark = f"<b>{MARKS.get(link.status, '✗')} {link.number}</b>"
         notes = "".join(f"<p>{_text(shown(line, 2000))}</p>" for line in details(link))
         yield f'<div class="link {link.status}">{mark} {mathml.claim(link.claims[0])}{notes}</div>'
-    if result.conditions:
-        yield f"<p>provided that {_text(', '.join(f'{c} ≠ 0' for c in result.conditions))}</p>"
+    if result.provisos:
+        yield f"<p>provided that {_text(', '.join(result.provisos).replace('!=', '≠'))}</p>"
     yield "</section>\n"
 
 

@@ -63,7 +63,7 @@ def describe(result: ChainResult, *, colour: bool = True) -> Iterator[str]:
         yield f"  {MARKS.get(link.status, '✗')} {link.number}  {shown(link.statement)}"
         yield from (f"       {shown(line)}" for line in details(link))
     if result.status == "conditional":
-        yield f"    provided that {shown(', '.join(f'{divisor} != 0' for divisor in result.conditions))}"
+        yield f"    provided that {shown(', '.join(result.provisos))}"
 
 
 def details(link: LinkResult) -> Iterator[str]:

@@ -5,9 +5,19 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Event
 
-CANCELLED = "the caller cancelled it"
 NEVER = Event()
 cancellation: ContextVar[Event] = ContextVar("cancellation", default=NEVER)
+
+
+class Subtask(Event):
+    """An event that also counts as set once the current caller has cancelled."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._caller = cancellation.get()
+
+    def is_set(self) -> bool:
+        return super().is_set() or self._caller.is_set()
 
 
 @contextmanager

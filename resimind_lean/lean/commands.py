@@ -9,7 +9,7 @@ from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.lean.declarations import Command, Declared, Elaborated
 from resimind_lean.lean.handles import Handle, Heap, Recipe, new_key
 from resimind_lean.lean.messages import Commands, Message
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.states import Context, Hole, ProofState, holes_at, lean_text, site_keys
 from resimind_lean.lean.worker import NoAnswer, Worker
 

@@ -35,6 +35,17 @@ class Launch:
     environment: dict[str, str]
     search_path: tuple[str, ...]
     confined: bool
+    name: str = "Lean"
+
+    @classmethod
+    def of_python(cls, module: str) -> "Launch":
+        """For a module of this package, run by this interpreter on one core."""
+        threads = dict.fromkeys(
+            ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"), "1"
+        )
+        path = os.pathsep.join(filter(None, [str(Path(__file__).parents[2]), *sys.path]))
+        environment = os.environ | threads | {"PYTHONPATH": path}
+        return cls((sys.executable, "-P", "-m", module), environment, (), False, "the search")
 
     @classmethod
     def of(cls, build: Build, project: Path | None, *, confined: bool) -> "Launch":

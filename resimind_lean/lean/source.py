@@ -38,14 +38,14 @@ def proof_source(request: Certify) -> str:
         token: call(spelling(name), arity(token)) if arity(token) else f"${spelling(name)}"
         for token, name in names.items()
     }
-    return f"by {tactic_source(request, tokens)}"
+    return f"by {tactic_source(request.proof, request.congruences, tokens)}"
 
 
-def tactic_source(request: Certify, tokens: dict[str, str]) -> str:
+def tactic_source(proof: Any, congruences: Any, tokens: dict[str, str]) -> str:
     """`tokens` respells the request's names as the goal in Lean has them."""
-    if request.proof is None:
+    if proof is None:
         return "resimind"
-    certificate = _respelled({"proof": request.proof, "congruences": request.congruences}, tokens)
+    certificate = _respelled({"proof": proof, "congruences": congruences or None}, tokens)
     return f'resimind r##"{json.dumps(certificate, separators=(",", ":"), ensure_ascii=False)}"##'
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 from resimind_lean.lean.goals import Described, Featured, Features, Goal, Residual, Scope
 from resimind_lean.lean.handles import Handle, Recipe, new_key
 from resimind_lean.lean.messages import Describe, Message, Site, Stepped, Steps, Tactics
-from resimind_lean.lean.pool import Settings
+from resimind_lean.lean.settings import Settings
 from resimind_lean.lean.theorem import Script, Theorem, concluded
 from resimind_lean.lean.worker import NoAnswer
 

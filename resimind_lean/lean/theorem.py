@@ -3,8 +3,8 @@
 from typing import Generic, NamedTuple, TypeVar, final
 
 from resimind_lean.lean.messages import Certified, Certify, Judged, Stepped
-from resimind_lean.lean.pool import Pool
-from resimind_lean.lean.worker import NoAnswer
+from resimind_lean.lean.scheduler import Pool
+from resimind_lean.lean.worker import Allowance, NoAnswer, timed_out
 
 ALLOWED_AXIOMS = ("Classical.choice", "Quot.sound", "propext")
 _SEAL = object()
@@ -33,9 +33,9 @@ class Theorem(Generic[Asked]):
 class Submission:
     """A certificate on its way to the kernel."""
 
-    def __init__(self, pool: Pool, request: Certify) -> None:
+    def __init__(self, pool: Pool, request: Certify, allowance: Allowance | None = None) -> None:
         self._request, self._timeout = request, pool.settings.timeout
-        self._reply = pool.submit(request.encode(self._timeout))
+        self._reply = pool.submit(request.encode(self._timeout), allowance)
 
     def done(self) -> bool:
         return self._reply.done()
@@ -47,7 +47,9 @@ class Submission:
             return line
         reply = Certified.model_validate_json(line)
         if not reply.accepted:
-            return reply.failure(self._timeout) or NoAnswer("the kernel refused the proof")
+            if reply.timed_out:
+                return timed_out(self._timeout)
+            return NoAnswer(reply.error or "the kernel refused the proof", "refused")
         return Theorem(_SEAL, self._request, reply.kernel_nanos / 1e9)
 
 

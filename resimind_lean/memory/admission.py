@@ -4,17 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from time import monotonic
 
 from resimind_lean.certify.certificate import cited_facts
-from resimind_lean.certify.finding import investigate
-from resimind_lean.certify.fraction import divisors
 from resimind_lean.chains.results import ChainResult, LinkResult
+from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.messages import Certify
-from resimind_lean.lean.pool import Pool
-from resimind_lean.lean.theorem import ALLOWED_AXIOMS, Submission, Theorem
+from resimind_lean.lean.scheduler import Pool
+from resimind_lean.lean.theorem import ALLOWED_AXIOMS, Theorem
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.records import Lemma, key_of
+from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, nonzero, sides
 
+_SECONDS_TO_GENERALISE = 10
 _BATCH = 512
 _BATCH_SECONDS = 0.5
 
@@ -52,18 +53,16 @@ def claim_key(goal: Claim, hyps: Sequence[Claim]) -> str:
 
 def without_idle_hypotheses(theorem: Theorem[Certify], pool: Pool) -> Theorem[Certify]:
     request = theorem.request
-    if not request.hyps:
+    if not request.hyps or request.congruences:
         return theorem
     cited = set(cited_facts(request.proof))
-    first = len(request.congruences or ())
-    kept = [hyp for level, hyp in enumerate(request.hyps, first) if level in cited]
+    kept = [hyp for level, hyp in enumerate(request.hyps) if level in cited]
     needed = set(map(nonzero, divisors(sides([request.goal, *kept]))))
     kept = [hyp for hyp in request.hyps if hyp in kept or hyp in needed]
     if len(kept) < len(request.hyps):
-        finding = investigate(request.goal, kept)
-        if finding.request and finding.verdict == "proved":
-            stronger = Submission(pool, finding.request).outcome()
-            return stronger if isinstance(stronger, Theorem) else theorem
+        stronger = Kernel(pool).decide(request.goal, kept, seconds=_SECONDS_TO_GENERALISE).verdict()
+        if stronger.theorem and stronger.status == "proved":
+            return stronger.theorem
     return theorem
 
 

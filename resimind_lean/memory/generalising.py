@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from string import ascii_lowercase
 
-from resimind_lean.certify.algebra import GaveUp, Ring
+from resimind_lean.certify.algebra import Ring
+from resimind_lean.certify.clock import GaveUp
 from resimind_lean.terms.term import (
     Claim,
     Term,

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from resimind_lean.certify.finding import investigate
+from resimind_lean.kernel.verdicts import Kernel, Pending
 from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.goals import Goal
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.states import ProofState
-from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.loading import Support, mentioned
 from resimind_lean.memory.patterns import as_term, instantiate, matches
@@ -43,21 +42,16 @@ def setbacks(view: View, key: str) -> list[Lemma]:
 
 def for_claim(view: View, pool: Pool, goal: Claim, hyps: Sequence[Claim]) -> list[Lemma]:
     """Each matching lemma, with `missing` set to the hypotheses that do not follow."""
-    checks: dict[Claim, Submission | None] = {}
+    checks: dict[Claim, Pending] = {}
 
     def submit(claim: Claim) -> Claim:
         if claim not in checks and claim not in hyps:
-            finding = investigate(claim, hyps, seconds=_SECONDS_FOR_A_HYPOTHESIS)
-            checks[claim] = (
-                Submission(pool, finding.request)
-                if finding.request and finding.verdict == "proved"
-                else None
-            )
+            checks[claim] = Kernel(pool).decide(claim, hyps, seconds=_SECONDS_FOR_A_HYPOTHESIS)
         return claim
 
     def follows(claim: Claim) -> bool:
         check = checks.get(claim)
-        return claim in hyps or bool(check and isinstance(check.outcome(), Theorem))
+        return not check or (check.likely == "proved" and check.verdict().status == "proved")
 
     target = as_term(goal)
     instances = [

@@ -4,12 +4,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from resimind_lean.certify.finding import investigate
 from resimind_lean.errors import InputError, NoAnswerError
+from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.commands import Repl
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.source import IMPORT
-from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
 from resimind_lean.memory.generalising import (
     LONGEST,
@@ -89,10 +88,12 @@ class Learner:
             or guess[0] in guess[1:]
         ):
             return None
-        finding = investigate(guess[0], guess[1:], seconds=_SECONDS_FOR_A_GUESS)
-        if not finding.request or finding.verdict not in ("proved", "conditional"):
+        verdict = (
+            Kernel(self.pool).decide(guess[0], guess[1:], seconds=_SECONDS_FOR_A_GUESS).verdict()
+        )
+        if not (verdict.holds and verdict.theorem):
             return None
-        goal, hyps = finding.request.goal, finding.request.hyps
+        goal, hyps = verdict.theorem.request.goal, verdict.theorem.request.hyps
         name = f"rule_{self.library.view().seq + 1}"
         for theory in _theories((goal, *hyps)):
             tactic = "resimind" if theory == "commutative ring" and not hyps else "grind"
@@ -102,10 +103,7 @@ class Learner:
                     self.repl, Support(None, []), source, [IMPORT] * (tactic == "resimind")
                 )
                 return self._store(rule, name, theory, sources)
-        outcome = Submission(self.pool, finding.request).outcome()
-        if not isinstance(outcome, Theorem):
-            return None
-        return self._store(certified(outcome, self.pool, {}), name, "Rat", sources)
+        return self._store(certified(verdict.theorem, self.pool, {}), name, "Rat", sources)
 
     def _store(self, rule: Lemma, name: str, theory: str, sources: str) -> Lemma | None:
         origin = {"theory": theory, "learned_from": sources}

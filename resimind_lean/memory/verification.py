@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from resimind_lean.errors import InputError, NoAnswerError, SetupError, StorageError
 from resimind_lean.lean.commands import Repl
-from resimind_lean.lean.pool import Pool
+from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
 from resimind_lean.memory.archive import LOST_REVOCATION

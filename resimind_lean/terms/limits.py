@@ -12,7 +12,8 @@ MAX_MAGNITUDE = 4_000_000
 """The degree plus the bits of the numbers, once the powers are multiplied out."""
 
 
-def too_large(term: Sequence[str]) -> bool:
+def too_large(term: Sequence[str], limit: int = MAX_MAGNITUDE) -> bool:
+    """Whether the magnitude of some part of the term is above the limit."""
     stack: list[float] = []
     for token in term:
         kind = token[0]
@@ -31,6 +32,6 @@ def too_large(term: Sequence[str]) -> bool:
             stack[first:] = [1]
         elif kind != "~":
             stack.append(1 if kind == "$" else int(token[0]).bit_length() + 3.33 * (len(token) - 1))
-        if stack[-1] > MAX_MAGNITUDE:
+        if stack[-1] > limit:
             return True
     return False

@@ -7,23 +7,23 @@ output is already in postfix order.
 import re
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
 from math import factorial
 from typing import NamedTuple, NoReturn, cast
 
 from flint import fmpq, fmpz
 
 from resimind_lean.terms.limits import (
+    MAX_CHARACTERS,
     MAX_DIGITS,
     MAX_FACTORIAL,
     MAX_MAGNITUDE,
     MAX_NESTING,
     too_large,
 )
-from resimind_lean.terms.lines import ARROWS, BREAK, RELATIONS
-from resimind_lean.terms.scanning import MIXED, NOT_UTF8, ReadError, Scanned
-from resimind_lean.terms.term import Claim, Leaves, Relation, Term, call, evaluate, power, start_of
-from resimind_lean.terms.vocabulary import Doubt, Vocabulary, inverse_marks
+from resimind_lean.terms.lines import ARROWS, BREAK, GAP, GLUED, MIXED, RELATIONS
+from resimind_lean.terms.scanning import NOT_UTF8, ReadError, Scanned
+from resimind_lean.terms.term import Leaves, Relation, Term, call, evaluate, power, start_of
+from resimind_lean.terms.vocabulary import FUNCTIONS, Doubt, Vocabulary, inverse_marks
 
 _BRACKET, _SUM, _PRODUCT, _APPLY, _ADJACENT, _SIGN, _POWER, _MIXED = range(8)
 _INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
@@ -32,12 +32,16 @@ _BRACKET_FUNCTIONS = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
 _NUMBER = re.compile(r"([0-9,]*)\.?([0-9]*)(?:[eE]([-+]?[0-9]+))?")
 _TOO_LARGE = f"the numbers or the degree would exceed the limit of {MAX_MAGNITUDE:,} bits"
+_LONGEST_WRITTEN_OUT = 40
+"""A power of ten with more zeros than this stays a power, so that it prints briefly."""
 _HINTS = {
     "\ufffd": "the text is not valid UTF-8; save the file as UTF-8",
     "\0": NOT_UTF8,
     ",": "unexpected ','; write decimals with a point, and `and` between claims",
     "≈": "an approximation is not a claim that can be checked",
     BREAK: "the line ends too early",
+    GAP: "a wide space stands inside the formula; write * if its two sides multiply",
+    "±": "± is read only in a relation",
 }
 
 
@@ -46,14 +50,6 @@ class Formula(NamedTuple):
 
     members: list[Term]
     relations: list[Relation]
-
-    def claims(self) -> list[Claim]:
-        if not self.relations:
-            raise ReadError(
-                "nothing is claimed: two sides and a relation are needed (# starts a comment)"
-            )
-        pairs = zip(self.relations, pairwise(self.members), strict=True)
-        return [Claim(relation, *sides) for relation, sides in pairs]
 
 
 @dataclass(slots=True)
@@ -74,6 +70,8 @@ def _decimal(token: str) -> Term | None:
     shift = int(fmpz((parts[3] or "0").lstrip("+"))) - len(parts[2])
     if len(digits) + abs(shift) > MAX_DIGITS:
         raise OverflowError
+    if parts[3] and abs(shift) > _LONGEST_WRITTEN_OUT:
+        return (digits, "10", f"^{abs(shift)}", "*" if shift > 0 else "/")
     if shift >= 0:
         return ((digits + "0" * shift).lstrip("0") or "0",)
     return (digits, "1" + "0" * -shift, "/")
@@ -87,7 +85,7 @@ def exact(digits: str) -> fmpq:
 class Parser:
     def __init__(self, text: Scanned, vocabulary: Vocabulary) -> None:
         self.text = vocabulary.respell(text)
-        self.tokens = self.text.tokens
+        self.tokens = self.text.tokens.copy()
         self.vocabulary = vocabulary
         self.index = 0
         self.output: list[str] = []
@@ -95,6 +93,7 @@ class Parser:
         self.pending: list[tuple[int, tuple[str, ...], int]] = []
         self.brackets: list[_Bracket] = []
         self.may_be_large = False
+        self.digits_worked_out = 0
 
     def fail(self, cause: str, index: int | None = None) -> NoReturn:
         raise ReadError(cause, self.text.offset(self.index if index is None else index))
@@ -114,6 +113,7 @@ class Parser:
         return self.tokens[index] if index < len(self.tokens) else ""
 
     def formula(self) -> Formula:
+        """Reads members for as long as relations join them."""
         formula = Formula([self.term()], [])
         while self.peek() in RELATIONS:
             formula.relations.append(cast(Relation, self.peek()))
@@ -134,6 +134,7 @@ class Parser:
                 self.unexpected(self.peek(), "an operator")
             self.fail(f"{self.brackets[-1].opener!r} is never closed", self.brackets[-1].index)
         self.reduce(_SUM)
+        self.vocabulary.may_be_large |= self.may_be_large
         if self.may_be_large and too_large(self.output):
             self.fail(_TOO_LARGE, first)
         return tuple(self.output)
@@ -168,9 +169,13 @@ class Parser:
         if "," in token and self.brackets and self.brackets[-1].function and token != ",":
             self.fail(f"{token} may be one argument or several; drop the comma or add a space")
         try:
-            return _decimal(token) or self.unexpected(token, "a number or a name")
+            number = _decimal(token) or self.unexpected(token, "a number or a name")
         except OverflowError:
             self.fail(f"the number has more than the limit of {MAX_DIGITS:,} digits")
+        self.may_be_large |= len(number) > 3
+        if token[-1] == "." and (self.peek(1) == "(" or self.peek(1)[:1].isalpha()):
+            self.fail(f"the point in {token} may end a sentence or multiply; write * or drop it")
+        return number
 
     def function(self, name: str) -> None:
         suffix: tuple[str, ...] = ()
@@ -179,6 +184,10 @@ class Parser:
         elif self.peek(1) == "^":
             bracketed = self.peek(2) in ("(", "{")
             exponent = self.peek(2 + bracketed)
+            if name not in FUNCTIONS and not name.startswith("log_"):
+                self.fail(
+                    f"ambiguous: a power of {name} may multiply or repeat it; write {name}(x)^n"
+                )
             if not (exponent.isascii() and exponent.isdigit() and len(exponent) < 6):
                 self.fail(f"a power of {name} needs a whole exponent")
             suffix = (f"^{int(exponent)}",)
@@ -199,7 +208,14 @@ class Parser:
                 self.reduce(level)
                 self.pending.append((level, (token,), 0))
             elif token == "^":
+                self.reduce(_MIXED)
                 self.push(_POWER, ())
+            elif token == GLUED:
+                if self.is_factorial():
+                    self.tokens[self.index : self.index + 2] = ["!", "="]
+                else:
+                    self.index += 1
+                continue
             elif self.brackets and token == _CLOSERS[self.brackets[-1].opener]:
                 self.close()
                 continue
@@ -215,6 +231,14 @@ class Parser:
                 return self.adjacent(token)
             self.index += 1
             return True
+
+    def is_factorial(self) -> bool:
+        """Whether the `!=` ahead is a factorial and then `=`, as it may be in `4!=24`."""
+        if self.peek(-1) not in _CLOSERS.values() and not self.peek(-1).isalnum():
+            return False
+        if self.vocabulary.has_factorials or not any(token[0] == "$" for token in self.output):
+            return self.vocabulary.settle(Doubt.FACTORIAL)
+        return self.peek(2) != "0" and self.vocabulary.settle(Doubt.UNEQUAL)
 
     def adjacent(self, token: str) -> bool:
         """Two operands side by side multiply."""
@@ -254,9 +278,19 @@ class Parser:
         bracket = self.brackets.pop()
         if bracket.function:
             self.output += (call(bracket.function, bracket.arguments), *bracket.suffix)
+        elif self.is_needless(bracket) and self.vocabulary.settle(Doubt.BRACKET):
+            self.output.append(call("whole_or_fractional_part", 1))
         self.index += 1
 
+    def is_needless(self, bracket: _Bracket) -> bool:
+        """Square brackets or braces round a lone letter, decimal or fraction group nothing."""
+        if bracket.opener != "[" or self.index - bracket.index > 12:
+            return False
+        inside = "".join(self.tokens[bracket.index + 1 : self.index])
+        return bool(re.fullmatch(r"-?(?:\d*\.\d+|[{\w}]+/[{\w}]+)|\d*[^\W\d]+", inside))
+
     def postfix(self, token: str) -> None:
+        self.reduce(_MIXED)
         following = self.peek(1)
         if token == "°":
             self.output += (call("degree", 0), "*")
@@ -275,6 +309,9 @@ class Parser:
                 self.fail(f"the factorial is above the limit of {MAX_FACTORIAL:,}!")
             else:
                 self.output[start:] = [str(fmpz(factorial(n)))]
+                self.digits_worked_out += len(self.output[-1])
+                if self.digits_worked_out > MAX_CHARACTERS:
+                    self.fail(f"the factorials pass the limit of {MAX_CHARACTERS:,} digits in all")
         self.index += 1
 
     def reduce(self, level: int) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from resimind_lean.errors import InputError
 from resimind_lean.terms.limits import MAX_CHARACTERS
-from resimind_lean.terms.lines import Located, with_breaks
+from resimind_lean.terms.lines import GAP, GLUED, MIXED, Located, with_breaks
 
 NOT_UTF8 = "the text is not UTF-8 (it may be UTF-16); save the file as UTF-8"
 
@@ -26,9 +26,9 @@ class Scanned(NamedTuple):
     """Where a token starts. It is worked out only for an error."""
 
 
-_RAISED = "⁰¹²³⁴-⁹⁺⁻ⁿⁱ"
+_RAISED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰʲʳʷʸˡˢˣᴬ-ᵡᶜᶠᶻ"
 _VULGAR = "¼-¾⅐-⅞"
-_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}π]|[\u0300-\u036f])"
+_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}πº]|[\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
     (?![\d_]){_WORD_CHARACTER}+(?:(?<=_)\{{\w+\}}|\[\w+\])?['′]*
@@ -54,6 +54,7 @@ _SPELLINGS = _ASCII_SPELLINGS | {
         "×·⋅∙•∗✕": "*",
         "÷∕⁄": "/",
         "ˆ": "^",
+        "º˚": "°",
         "≠": "!=",
         "≤⩽≦": "<=",
         "≥⩾≧": ">=",
@@ -67,17 +68,32 @@ _SPELLINGS = _ASCII_SPELLINGS | {
 _FULL_WIDTH = {0xFF01 + i: 0x21 + i for i in range(94)}
 _INDEX = re.compile(r"_\{(\w+)\}|\[(\w+)\]")
 _LOWERED = re.compile("[₀-₉ₐ-ₜᵢ-ᵥⱼ]+")
+_NEEDS_PLACES = ("[", "{", "\n", "!=", "\t", "   ")
+_LABEL = re.compile(
+    r"^[ \t]*(\((?:\d{1,2}|[a-z]|[ivx]+)\)|\d{1,2}\.)[ \t]+(?=[\w(\\])", re.MULTILINE
+)
+_LONE_IN_BRACES = re.compile(r"(?<![\^\w])\{([\w./]+)\}")
+_WIDE_SPACE = re.compile(r"(?<=[\w)\]!%])(?:\t|   )[ \t]*(?=[\w(])")
 
 
 def scan(text: str) -> Scanned:
-    if len(text) > MAX_CHARACTERS:
-        raise ReadError(f"the formula is longer than the limit of {MAX_CHARACTERS:,} characters")
-    if text.isascii() and "[" not in text and "_{" not in text and "\n" not in text:
+    """Splits plain text into tokens. Raises `ReadError` for text that could be misread."""
+    refuse_unreadable(text)
+    if text.isascii() and not any(mark in text for mark in _NEEDS_PLACES):
         tokens = _TOKEN.findall(text)
         if not _ASCII_SPELLINGS.keys().isdisjoint(tokens):
             tokens = [_ASCII_SPELLINGS.get(token, token) for token in tokens]
         return Scanned(tokens, lambda index: _scan_with_places(text).offset(index))
     return _scan_with_places(text)
+
+
+def refuse_unreadable(text: str) -> None:
+    """Raises `ReadError` if the text is too long, or a line opens with what may be its number."""
+    if len(text) > MAX_CHARACTERS:
+        raise ReadError(f"the formula is longer than the limit of {MAX_CHARACTERS:,} characters")
+    if label := _LABEL.search(text) if "\n" in text else _LABEL.match(text):
+        cause = f"ambiguous: {label[1]} may be a label or a factor; remove it, or write * after it"
+        raise ReadError(cause, label.start(1))
 
 
 def located(tokens: Sequence[Located], end: int) -> Scanned:
@@ -90,20 +106,30 @@ def located(tokens: Sequence[Located], end: int) -> Scanned:
 def _scan_with_places(text: str) -> Scanned:
     lines: list[list[Located]] = [[]]
     previous, end = "", 0
-    for match in _TOKEN.finditer(text.translate(_FULL_WIDTH)):
-        if text.find("\n", end, match.start()) >= 0:
+    # `{2.5}` may be a fractional part, so it gets the doubt that `[2.5]` has.
+    text = _LONE_IN_BRACES.sub(r"[\1]", text.translate(_FULL_WIDTH))
+    for match in _TOKEN.finditer(text):
+        start = match.start()
+        if text.find("\n", end, start) >= 0:
             lines.append([])
-        lines[-1] += [(token, match.start()) for token in respell(match[0], previous)]
+        elif match[0] == "!=" and start == end > 0:
+            lines[-1].append((GLUED, start))
+        elif _WIDE_SPACE.match(text, end) and not {previous, match[0]} & {"or", "and"}:
+            lines[-1].append((GAP, start))
+        lines[-1] += [(token, start) for token in respell(match[0], previous, start)]
         previous, end = match[0], match.end()
     return located(with_breaks(lines), end)
 
 
-def respell(token: str, previous: str) -> list[str]:
+def respell(token: str, previous: str, offset: int) -> list[str]:
+    """The ordinary tokens that a token in any typeface stands for."""
     token = _INDEX.sub(r"_\1\2", token)
     if token in _SPELLINGS or token.isascii():
         return [_SPELLINGS.get(token, token)]
     if unicodedata.category(token[0]) == "Cf":  # Invisible marks come along with pasted text.
         return []
+    if any(re.search("BOLD|SCRIPT [CS]|FRAKTUR|DOUBLE-STRUCK", _typeface(each)) for each in token):
+        raise ReadError(f"{token} is set as a vector or a set, and only numbers are read", offset)
     plain = unicodedata.normalize("NFKC", _LOWERED.sub(r"_\g<0>", token)).replace("′", "'")
     if re.match(f"[{_RAISED}]", token):
         return ["^", "(", *_TOKEN.findall(plain.replace("−", "-")), ")"]
@@ -114,5 +140,6 @@ def respell(token: str, previous: str) -> list[str]:
     return [token if plain[0].isdigit() or " " in plain else plain]
 
 
-MIXED = "⊕mixed"
-"""Joins the halves of a mixed number such as 3½. No typed text yields this token."""
+def _typeface(character: str) -> str:
+    styled = character != "ℓ" and unicodedata.decomposition(character).startswith("<font>")
+    return unicodedata.name(character, "") if styled else ""

@@ -46,6 +46,9 @@ class SympyReader:
             claims += [Claim(relation, (f"${name}",), ZERO) for relation in relations[:1]]
         return claims
 
+    def integers(self) -> list[str]:
+        return [name for name, symbol in self.symbols.items() if symbol.is_integer]
+
     def read(self, value: object) -> Term | Claim:
         if isinstance(value, sympy.Rel):
             return Claim(

@@ -47,6 +47,9 @@ class Claim(NamedTuple):
         return (*self.lhs, *self.rhs, "-")
 
 
+FALSE = Claim("=", ZERO, ONE)
+
+
 def nonzero(term: Term) -> Claim:
     return Claim("!=", term, ZERO)
 
@@ -149,8 +152,23 @@ def variables(terms: Iterable[Term]) -> list[str]:
     return [token[1:] for token in tokens if token[0] == "$"]
 
 
+def is_name(term: Term) -> bool:
+    return len(term) == 1 and term[0][0] == "$"
+
+
 def has_calls(terms: Iterable[Term]) -> bool:
     return any(token[0] == "@" for term in terms for token in set(term))
+
+
+def calls(terms: Iterable[Term]) -> list[Term]:
+    """Every distinct call, inner ones first."""
+    found = {
+        term[start_of(term, end) : end]: None
+        for term in terms
+        for end, token in enumerate(term, 1)
+        if token[0] == "@"
+    }
+    return list(found)
 
 
 class Leaves(dict[str, Value]):

@@ -6,12 +6,14 @@ read the chain the other way too.
 """
 
 import re
-from collections.abc import Collection, Iterable
+import unicodedata
+from collections.abc import Collection, Mapping
 from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 
-from resimind_lean.terms.scanning import Scanned
+from resimind_lean.terms.scanning import ReadError, Scanned
+from resimind_lean.terms.words import CONDITIONS, NO_VALUE, PROSE, QUANTIFIERS, UNITS
 
 
 class Doubt(Enum):
@@ -22,6 +24,12 @@ class Doubt(Enum):
     WORD = "write * between letters that multiply, or list whole words in `variables`"
     CALL = "write * before the bracket, or call the function f, g or h"
     EXPONENT = "write * before the letter e, or write the number out"
+    FACTORIAL = "write `n! = m` for a factorial, or `n != m` for unequal sides"
+    UNEQUAL = "write `n != m` for unequal sides, or `n! = m` for a factorial"
+    BRACKET = "write round brackets to group, or floor(x) for the whole part"
+    SIGNS = "write the two cases out, joined by `and` or by `or`"
+    CONDITION = "write `for` before a condition, or `and` before a second claim"
+    EULER = "write exp(1) for the constant, or list e in `variables`"
 
 
 FUNCTIONS = frozenset(
@@ -40,6 +48,11 @@ _PERHAPS_FUNCTION_LETTERS = frozenset("pqFGHPQ")
 _LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|_[^\W\d_]$)?'*")
 _GLUED_CALL = re.compile(rf"({'|'.join(sorted(FUNCTIONS, reverse=True))})([0-9]*)([xyzα-ω]?)")
 _SCIENTIFIC = re.compile(r"([0-9.,]+)([eE])([-+]?)([0-9]+)")
+_DERIVATIVE = re.compile(
+    r"(?<![^\W\d] )\bd[^\W\d]? (?:[^/=]{0,200}? )?/ (?:[({] )*d ?[^\W\d]+\b(?! [-+*])"
+)
+_POWER_OF_CALL = re.compile(r"\^(?:[({]?-1[)}]?\(|[({]*\d[)}]*\(\w+\))")
+_NOTATION = re.compile(r"[xXCP]_?\d+")
 
 
 @lru_cache(maxsize=4096)
@@ -60,23 +73,40 @@ def inverse_marks(tokens: list[str], index: int) -> int:
 
 
 class Vocabulary:
+    """The meanings of a chain's words, given its texts by name and the names that it declares.
+
+    For each doubt in `flipped`, the second reading is taken. Raises `ReadError` for a word or a
+    derivative that would be misread as a variable.
+    """
+
     def __init__(
-        self, texts: Iterable[Scanned], declared: Collection[str], flipped: Collection[Doubt]
+        self, texts: Mapping[str, Scanned], declared: Collection[str], flipped: Collection[Doubt]
     ) -> None:
         self.flipped = flipped
+        self.may_be_large = False
+        """Whether a parser has met a power that could make large numbers."""
         self.doubts: set[Doubt] = set()
         self.functions = set(FUNCTIONS).difference(declared)
         self.constants = CONSTANTS.difference(declared)
-        self.keywords = {"or", "and"}.difference(declared)
+        self.keywords = CONDITIONS.union(("or", "and")).difference(declared)
         self._declared = declared
         self._spellings: dict[str, tuple[str, ...]] = {}
-        streams = [text.tokens for text in texts]
+        streams = [text.tokens for text in texts.values()]
         tokens = set().union(*streams)
+        self.has_factorials = "!" in tokens
         words = {token for token in tokens if token[0].isalpha()} - self.functions - self.constants
         self.functions.update(
             word for word in words if word.startswith(("log_", "root_")) or word == "binom"
         )
+        if not self.keywords.isdisjoint(words):
+            self.keywords |= QUANTIFIERS.difference(declared)
         words -= self.keywords | self.functions
+        undeclared = words.difference(declared)
+        for part, text in texts.items():
+            _refuse_other_notation(text, undeclared, part)
+        self.labels = _labels(undeclared, streams)
+        """Names that may be units or operators, as in `12 cm` and `3x4`."""
+        self._merge_greek(words)
         self._split_words(words, streams)
         self._split_numbers(tokens, words)
         if "(" in tokens or "[" in tokens:
@@ -99,6 +129,15 @@ class Vocabulary:
         self.doubts.add(doubt)
         return doubt in self.flipped
 
+    def _merge_greek(self, words: set[str]) -> None:
+        """`θ` is `theta` in a chain that has both."""
+        for word in [word for word in words if not word.isascii()]:
+            name = unicodedata.name(word[0], "").rpartition(" ")[2].replace("LAMDA", "LAMBDA")
+            if (
+                spelled := (name.title() if word[0].isupper() else name.lower()) + word[1:]
+            ) in words:
+                self._spellings[word] = (spelled,)
+
     def _split_words(self, words: set[str], streams: list[list[str]]) -> None:
         long = {word for word in words if len(word) > 1 and word not in self._declared}
         for word in list(long):
@@ -112,7 +151,12 @@ class Vocabulary:
         for stream in streams:
             for before, word in pairwise(stream):
                 # Whoever writes `2xy` without a sign also multiplies letters without one.
-                if word in long and before[0].isdigit() and len(_letters(word)) <= 3:
+                if (
+                    word in long
+                    and before[0].isdigit()
+                    and len(_letters(word)) <= 3
+                    and not word.isupper()
+                ):
                     known.update(_letters(word))
         for word in long:
             letters = _letters(word)
@@ -139,7 +183,9 @@ class Vocabulary:
                     continue
                 *factors, last = self._spellings.get(word, (word,))
                 numbers.update(factors)
-                if last in _FUNCTION_LETTERS and inverse_marks(stream, index):
+                if last in _FUNCTION_LETTERS and _POWER_OF_CALL.match(
+                    "".join(padded[index + 1 : index + 12])
+                ):
                     applied[last] = True
                 elif padded[index + 1] in ("(", "["):
                     # Few people would bracket a lone number or letter in order to multiply by it.
@@ -154,3 +200,39 @@ class Vocabulary:
             possible = looks_applied or name[0] in _PERHAPS_FUNCTION_LETTERS or len(name) > 1
             if certain or (possible and not self.settle(Doubt.CALL)):
                 self.functions.add(name)
+
+
+def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
+    tokens = text.tokens
+    for word in words.intersection(tokens) if any(len(word) > 1 for word in words) else ():
+        if word.lower() in NO_VALUE or (word.lower() in PROSE and not word.isupper()):
+            what = "is not a number" if word.lower() in NO_VALUE else "is not read in a formula"
+            cause = f"`{word}` {what}; if it is a name, list it in `variables`"
+            raise ReadError(cause, text.offset(tokens.index(word)), part)
+    if any(word[0] == "d" for word in words) and "/" in tokens:
+        spaced = " ".join(tokens)
+        for found in _DERIVATIVE.finditer(spaced):
+            if not words.isdisjoint(found[0].split()[:1]):
+                cause = "derivatives are not read; if d is a number, list it in `variables`"
+                raise ReadError(cause, text.offset(spaced.count(" ", 0, found.start())), part)
+
+
+def _labels(words: set[str], streams: list[list[str]]) -> list[str]:
+    """Units and long words that only ever follow a number, and `x4` or `C2` if it does so once."""
+    labels = {
+        w for w in words if len(w) > 1 and (w in UNITS or len(w) > 3 or _NOTATION.fullmatch(w))
+    }
+    labels = {
+        word
+        for word in labels - GREEK
+        if len(_letters(word)) == 1 or not words.issuperset(_letters(word))
+    }
+    for stream in streams if labels else ():
+        for before, word in pairwise(["(", *stream]):
+            if word in labels and (
+                not before[-1].isdigit()
+                or not before[0].isdigit()
+                or (word[-1].isdigit() and sum(each.count(word) for each in streams) > 1)
+            ):
+                labels.remove(word)
+    return sorted(labels)

@@ -12,7 +12,7 @@ from typer import Option
 
 from resimind_lean.api import Session, open_library
 from resimind_lean.errors import SetupError
-from resimind_lean.lean.pool import DEFAULT_MEMORY, DEFAULT_TIMEOUT
+from resimind_lean.lean.settings import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 from resimind_lean.lean.toolchain import notify
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]

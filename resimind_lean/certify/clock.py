@@ -1,0 +1,90 @@
+"""How long a search may go on.
+
+Every loop of a search, and every product of polynomials, calls `check_time`. The deadline is a
+context variable, so nested searches share it and can only shorten it.
+
+FLINT cannot be interrupted, so a process that cannot be killed only tries *hurried* searches. Such a
+search raises `TooHardError` before any step that could take long, and is then done elsewhere.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from math import inf
+from time import monotonic
+
+from resimind_lean.errors import TooHardError
+from resimind_lean.lean.cancelling import cancellation
+from resimind_lean.lean.worker import CANCELLED, NoAnswer
+
+TIMED_OUT = NoAnswer(
+    "the search for a certificate timed out (--timeout raises the limit)", "timeout"
+)
+
+
+class GaveUp(Exception):  # noqa: N818
+    """A search met one of its limits, which `cause` names."""
+
+    def __init__(self, cause: NoAnswer | str) -> None:
+        self.cause = NoAnswer(cause, "limit") if isinstance(cause, str) else cause
+        super().__init__(self.cause.reason)
+
+
+@dataclass
+class _Clock:
+    deadline: float = inf
+    patience: float = inf
+    """When a hurried search stops."""
+
+
+_clock = ContextVar("clock", default=_Clock())  # noqa: B039
+
+
+class Limit:
+    """Within this context, searches give up after `seconds`, and are hurried after `patience`."""
+
+    def __init__(self, seconds: float, patience: float = inf) -> None:
+        outer, now = _clock.get(), monotonic()
+        self._clock = _Clock(
+            min(outer.deadline, now + seconds), min(outer.patience, now + patience)
+        )
+
+    def __enter__(self) -> None:
+        self._token = _clock.set(self._clock)
+
+    def __exit__(self, *_: object) -> None:
+        _clock.reset(self._token)
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    """Stops the clock, for a wait that is not the search's doing."""
+    clock, start = _clock.get(), monotonic()
+    try:
+        yield
+    finally:
+        clock.deadline += monotonic() - start
+        clock.patience += monotonic() - start
+
+
+def is_hurried() -> bool:
+    return _clock.get().patience < inf
+
+
+def check_time() -> None:
+    """Raises `GaveUp` if time is up or the caller has left, and `TooHardError` if patience is."""
+    clock, now = _clock.get(), monotonic()
+    if cancellation.get().is_set():
+        raise GaveUp(CANCELLED)
+    if now > clock.patience:
+        raise TooHardError
+    if now > clock.deadline:
+        raise GaveUp(TIMED_OUT)
+
+
+def seconds_left() -> float:
+    """How long a solver may run. Raises as `check_time` does."""
+    check_time()
+    clock = _clock.get()
+    return min(clock.deadline, clock.patience, monotonic() + 1e6) - monotonic()

@@ -1,0 +1,120 @@
+"""From a chain's steps to its links: what is assumed, and what has to follow from it."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from resimind_lean.chains.chain import Chain
+from resimind_lean.kernel.verdicts import Kernel, Pending
+from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.probe import Probe
+from resimind_lean.terms.statements import Statement
+from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
+
+_HOLDS = ("proved", "conditional")
+
+
+class Link(NamedTuple):
+    number: int
+    pending: Pending
+    fault: str | None = None
+    """What to say if it is refuted, where the link is not one that the author wrote."""
+
+
+class Derivation:
+    """Submits each link of a chain to the kernel.
+
+    In solving steps the first is `assumed`. After a wrong step the next is judged from that step,
+    so that one slip is one error.
+    """
+
+    def __init__(self, chain: Chain, kernel: Kernel) -> None:
+        self.chain, self.kernel = chain, kernel
+        self._namings = chain.namings()
+        first, *later = chain.steps
+        # Lines that each hold by themselves are a list of claims, and the first gets no free pass.
+        solving = chain.has_arrows or not all(map(self._stands_alone, later))
+        self.assumed = (*first.claims, *first.conditions) if solving else ()
+        self.links = list(self._links(later if solving else chain.steps))
+
+    def _stands_alone(self, step: Statement) -> bool:
+        hyps = (*self.chain.hyps, *step.conditions)
+        return all(
+            self._holds(claim, hyps)
+            for assertion in step.assertions
+            if assertion not in self._namings
+            for claim in assertion.claims
+        )
+
+    def _holds(self, claim: Claim, hyps: Sequence[Claim]) -> bool:
+        """A claim about numbers alone counts as holding: true or false, it follows from nothing."""
+        if not any(token[0] in "$@" for token in claim.lhs + claim.rhs) or _is_identity(claim):
+            return True
+        if claim.relation == "=" and not hyps:
+            return False
+        pending = self.kernel.decide(claim, hyps)
+        return pending.likely in _HOLDS and pending.verdict().holds
+
+    def _links(self, steps: Sequence[Statement]) -> Iterator[Link]:
+        given, decide = self.chain.hyps, self.kernel.decide
+        base = previous = self.assumed
+        gained = self._gained_values(steps[-1]) if base else []
+        number = 0
+        for step in steps:
+            context = tuple(dict.fromkeys((*given, *base, *previous))) if base else given
+            context += tuple(step.conditions)
+            links = []
+            for assertion in step.assertions:
+                number += 1
+                for claim in assertion.claims:
+                    hyps = (*context, claim) if assertion in self._namings else context
+                    links.append(Link(number, decide(claim, hyps)))
+            yield from links
+            stated = (*step.claims, *step.conditions)
+            for claim in previous if step.joint == "<=>" else ():
+                yield Link(number, decide(claim, (*given, *stated)))
+            if base and any(_is_refuted(link.pending) for link in links):
+                base, gained = stated, []
+            elif gained and (gaining := self._gaining(step, gained)):
+                fault = "this step gains a value that does not solve the opening equation"
+                yield Link(number, gaining, fault)
+                gained = []
+            previous = stated
+
+    def _gained_values(self, last: Statement) -> list[Sequence[Claim]]:
+        """The values in a closing list that do not solve a polynomial opening equation.
+
+        Each comes as the hypotheses that fix it. Clearing roots or divisors may rightly gain values.
+        """
+        opening, listing = self.assumed[0], last.assertions[0]
+        unknown = listing.cases[0].lhs
+        if not listing.either or not is_name(unknown) or len(self.assumed) > 1:
+            return []
+        if opening.relation != "=" or has_calls(opening[1:]) or divisors(opening[1:]):
+            return []
+        if any(case.lhs != unknown or unknown[0] in case.rhs for case in listing.cases):
+            return []
+        fixed = [h for h in self.chain.hyps if unknown[0] not in h.lhs + h.rhs]
+        if not set(variables(opening[1:])) <= set(variables(sides([*listing.cases, *fixed]))):
+            return []
+        values = ([*fixed, case] for case in listing.cases)
+        return [hyps for hyps in values if self._refutation(hyps)]
+
+    def _gaining(self, step: Statement, values: Sequence[Sequence[Claim]]) -> Pending | None:
+        """The refuted claim that the step, at one of these values, gives the opening equation."""
+        if not any(claim.relation == "=" and not _is_identity(claim) for claim in step.claims):
+            return None
+        return next(
+            filter(None, (self._refutation([*step.claims, *hyps]) for hyps in values)), None
+        )
+
+    def _refutation(self, hyps: Sequence[Claim]) -> Pending | None:
+        pending = self.kernel.decide(self.assumed[0], hyps, prove=False)
+        return pending if _is_refuted(pending) else None
+
+
+def _is_identity(claim: Claim) -> bool:
+    return claim.relation == "=" and Probe().value(claim.difference()) == 0
+
+
+def _is_refuted(pending: Pending) -> bool:
+    return pending.likely == "refuted" and pending.verdict().status == "refuted"

@@ -1,0 +1,102 @@
+"""Where a term has a value: its divisors, and what its functions ask of their arguments.
+
+This table is trusted. A requirement that is missing here would let a claim be `proved` outside its
+function's domain.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from resimind_lean.terms.term import (
+    ONE,
+    ZERO,
+    Claim,
+    Term,
+    call,
+    calls,
+    function_of,
+    nonzero,
+    operands,
+    start_of,
+)
+
+_SIGNS = {"sqrt": ">=", "abs": ">=", "exp": ">", "cosh": ">", "pi": ">", "degree": ">"}
+_ZERO_WHERE_UNDEFINED = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
+
+
+class Requirement(NamedTuple):
+    """`call` has a real value if `claim` holds. If it is `necessary`, then only so."""
+
+    call: Term
+    claim: Claim
+    necessary: bool = True
+
+
+def divisors(terms: Iterable[Term]) -> list[Term]:
+    """The factors of every divisor, inner ones first, but for numerals that are not zero."""
+    found: dict[Term, None] = {}
+    for term in terms:
+        if "/" not in term:
+            continue
+        for end, token in enumerate(term):
+            if token == "/":
+                found.update(dict.fromkeys(_factors(term[start_of(term, end) : end])))
+    return list(found)
+
+
+def _factors(divisor: Term) -> list[Term]:
+    found, waiting = [], [divisor]
+    while waiting:
+        term = waiting.pop()
+        if term[-1] == "^0":
+            continue
+        if term[-1][0] in "*/^~":
+            waiting += reversed(operands(term))
+        elif term == ZERO or not term[-1].isdigit():
+            found.append(term)
+    return found
+
+
+def requirements(terms: Iterable[Term]) -> Iterator[Requirement]:
+    """What must hold for each call in the terms to have a value, inner calls first."""
+    for each in calls(terms):
+        arguments = operands(each)
+        yield from (Requirement(each, nonzero(divisor)) for divisor in divisors(arguments))
+        if arguments:
+            yield from _of_function(each, function_of(each[-1]), arguments)
+
+
+def _of_function(whole: Term, name: str, arguments: list[Term]) -> Iterator[Requirement]:
+    first, last = arguments[0], arguments[-1]
+    if name == "sqrt" or (name.startswith("root_") and name[-1] not in "13579"):
+        yield Requirement(whole, Claim(">=", first, ZERO), name == "sqrt" or name[-1].isdigit())
+    elif name in ("ln", "lg", "log", "log2", "log10") or name.startswith("log_"):
+        yield from (Requirement(whole, Claim(">", argument, ZERO)) for argument in arguments)
+        base = name.partition("_")[2]
+        if base.isalnum() or len(arguments) > 1:
+            term = last if not base else (base if base.isdigit() else f"${base}",)
+            yield from (
+                Requirement(whole, c) for c in (Claim(">", term, ZERO), Claim("!=", term, ONE))
+            )
+    elif name in ("arcsin", "arccos", "asin", "acos", "sin_inverse", "cos_inverse"):
+        yield Requirement(whole, Claim("<=", (*first, "^2"), ONE))
+    elif name in _ZERO_WHERE_UNDEFINED:
+        yield Requirement(whole, nonzero((*first, call(_ZERO_WHERE_UNDEFINED[name], 1))))
+    elif name == "coth":
+        yield Requirement(whole, nonzero(first))
+    elif name == "factorial" and not any(token[0] in "$@" for token in first):
+        yield Requirement(whole, Claim(">=", first, ZERO))
+    elif name == "pow":
+        is_even_root = (
+            last[:1] + last[2:] == ("1", "/") and last[1][-1] in "02468" and last[1].isdigit()
+        )
+        yield Requirement(whole, Claim(">=" if is_even_root else ">", first, ZERO), is_even_root)
+
+
+def signs(terms: Iterable[Term]) -> list[Claim]:
+    """The signs that the calls in the terms have wherever they are defined."""
+    return [
+        Claim(">" if sign == ">" else ">=", each, ZERO)
+        for each in calls(terms)
+        if (sign := _SIGNS.get(function_of(each[-1])))
+    ]
