@@ -211,7 +211,7 @@ class Session:
         """The proof state for a proposition, a theorem without its proof, or the last `sorry`."""
         from resimind_lean.lean.commands import with_sorry
 
-        return self.run(with_sorry(statement)).last_goal()
+        return self.run(with_sorry(statement), statement=True).last_goal()
 
     def prover(
         self,

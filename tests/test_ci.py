@@ -1,8 +1,12 @@
 import json
+import os
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+
+from resimind_lean.lean.toolchain import cache_folder
 
 FILES = {
     "lakefile.toml": 'name = "p"\ndefaultTargets = ["P"]\n[[lean_lib]]\nname = "P"\n',
@@ -11,6 +15,27 @@ FILES = {
     "P/B.lean": "import P.A\ntheorem b : two = 2 := a\n",
     "P/A.lean": "def two := 2\ntheorem a : two = 2 := rfl\n",
 }
+MATCHING = """def total : List Nat → Nat
+  | [] => 0
+  | x :: xs => x + total xs
+theorem empty : total [] = 0 := rfl
+theorem second (xs : List Nat) (h : xs.length = 3) : xs[1] ≤ xs[1] + 1 := by omega
+theorem small (n : Nat) : (match n with | 0 => 0 | _ => 1) ≤ 1 := by split <;> omega
+"""
+HELPERS = """def count : List Nat → Nat
+  | [] => 0
+  | _ :: r => count r + 1
+theorem step (xs : List Nat) (h : xs.length = 3) : xs[1] ≤ xs[1] := Nat.le_refl _
+"""
+# For MATCHING. Never remake it.
+LOCK_OF_0_1_0 = """\
+a3502fb35d79ff430cee30bd9d2d7cc9 a
+67176d83359a8d328c1bc9a833b225ad b
+eae9d856f20144ac6c6f751515483094 c
+12e14011cdd65d18cd772a2d2caedce6 empty
+344be057cf00ff78d247b35f8e6b20f9 second
+2cebf275b7dabbcca47827daf7f535be small
+"""
 UNCHECKED = """import Lean
 open Lean
 set_option debug.skipKernelTC true in
@@ -86,6 +111,51 @@ def test_a_locked_statement_cannot_be_weakened_or_dropped(run, project):
     (project / "P.lean").write_text(FILES["P.lean"])
     (project / "P/A.lean").write_text(FILES["P/A.lean"].replace(":= 2", ":= 1 + 1"))
     assert {row["name"] for row in run("ci", project, "--json").rows} == {"a", "b", "c", "top"}
+
+
+def test_a_helper_before_a_locked_statement_changes_nothing(run, project):
+    def changed(source):
+        (project / "P.lean").write_text(f"import P.C\n{source}")
+        return {row["name"] for row in run("ci", project, "--json").rows}
+
+    assert not changed(MATCHING)
+    assert run("ci", project, "--lock").returncode == 0
+    assert not changed(HELPERS + MATCHING)
+    assert changed(HELPERS + MATCHING.replace("x + total", "x * total")) == {"empty"}
+    assert changed(HELPERS + MATCHING.replace("xs[1]", "xs[2]")) == {"second"}
+    assert changed(MATCHING.replace("| 0 => 0", "| 1 => 0")) == {"small"}
+
+
+def test_a_lock_with_literal_hashes_still_holds(run, project):
+    (project / "resimind.lock").write_text(LOCK_OF_0_1_0)
+    (project / "P.lean").write_text(f"import P.C\n{MATCHING}")
+    assert run("ci", project).returncode == 0
+    (project / "P.lean").write_text(f"import P.C\n{MATCHING.replace('x + total', 'x * total')}")
+    assert [row["name"] for row in run("ci", project, "--json").rows] == ["empty"]
+
+
+def test_modules_from_the_artifact_cache_are_audited(run, project):
+    def audit_afresh(*settings):
+        lines = ["enableArtifactCache = true", *settings, FILES["lakefile.toml"]]
+        (project / "lakefile.toml").write_text("\n".join(lines))
+        shutil.rmtree(project / ".lake", ignore_errors=True)
+        return run("ci", project, env=os.environ | private)
+
+    private = {"RESIMIND_CACHE": str(cache_folder()), "XDG_CACHE_HOME": str(project / ".cache")}
+    (project / "P.lean").write_text(FILES["P.lean"] + "theorem bad : False := sorry\n")
+    for _ in ("built", "fetched"):
+        done = audit_afresh()
+        assert (done.returncode, "1 problem in 6 declarations" in done.stdout) == (1, True)
+    done = audit_afresh("restoreAllArtifacts = false")
+    assert (done.returncode != 0, "cannot be audited" in done.stderr) == (True, True)
+
+
+def test_auditing_no_module_does_not_pass(run, project):
+    for name in FILES.keys() - {"lakefile.toml"}:
+        (project / name).unlink()
+    (project / "lakefile.toml").write_text(FILES["lakefile.toml"] + 'globs = ["P.+"]\n')
+    done = run("ci", project)
+    assert (done.returncode, "no module to audit" in done.stderr) == (2, True)
 
 
 def test_the_baseline_only_shrinks(run, project):

@@ -33,6 +33,11 @@ old = client._query(client.build_url("/verify"), {"codes": [{"custom_id": 1, "pr
 assert VerifyResponse.model_validate(old).results[0]["response"]["messages"][0]["data"] == "Nat : Type"
 print(json.dumps([result.analyze().status.value for result in results]))
 """
+PARSING = """
+import json, sys
+from kimina_client.proof_utils import parse_client_response
+print(json.dumps([parse_client_response(result) for result in json.load(sys.stdin)["results"]]))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +131,37 @@ def test_kiminas_own_client_works_unchanged(server, tmp_path):
     )
     assert json.loads(done.stdout.splitlines()[-1]) == [*cases.values()], done.stderr
     assert not (tmp_path / "written").exists()
+
+
+def test_kiminas_older_client_connects_and_sees_every_gap(server):
+    # The requests of `Lean4Client`, which the published package no longer has.
+    headers = {"Accept": "application/json", "Authorization": "Bearer None"}
+    assert httpx.get(server.url, headers=headers).json()["status"] == "ok"
+    valid, unfinished, wrong = (True, True), (False, True), (False, False)
+    cases = {
+        "theorem eq_1 : 1 = 1 := rfl": valid,
+        "partial def f (n : Nat) : Nat := f n\nopaque o : Nat": valid,
+        'notation "one" => 1\ntheorem t : one = 1 := rfl\n#exit': valid,
+        "theorem t (xs : List elem) : xs = xs := rfl": valid,
+        "theorem t : False := by sorry": unfinished,
+        "set_option warn.sorry false in theorem t : False := by sorry": unfinished,
+        "theorem eq_1 : False := sorryAx _ false": wrong,
+        "theorem proof_1 : 2 ^ 10 = 1024 := by native_decide": wrong,
+        "opaque t : False := sorryAx _ false": wrong,
+        "unsafe def t : False := t": wrong,
+        "unsafe def _t : False := _t": wrong,
+        "axiom t : 1 = 2": wrong,
+        "#exit\ntheorem t : 1 = 2 := rfl": wrong,
+    }
+    codes = [{"custom_id": number, "proof": proof} for number, proof in enumerate(cases)]
+    body = {"codes": codes, "timeout": 60, "infotree_type": None, "disable_cache": False}
+    reply = httpx.post(f"{server.url}/verify", json=body, headers=headers, timeout=120)
+    assert not any(result["error"] for result in reply.json()["results"])
+    command = [Path(sys.prefix, "python312/bin/python"), "-c", PARSING]
+    done = subprocess.run(command, input=reply.text, capture_output=True, text=True, check=True)
+    parsed = json.loads(done.stdout.splitlines()[-1])
+    seen = [(each["is_valid_no_sorry"], each["is_valid_with_sorry"]) for each in parsed]
+    assert dict(zip(cases, seen, strict=True)) == cases
 
 
 def test_the_page(server):

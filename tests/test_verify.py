@@ -4,6 +4,7 @@ import socket
 import pytest
 
 from resimind_lean import Session
+from resimind_lean.frontends.rewards import proof_reward
 
 TRUE = "theorem goal (a b : Nat) (h : a < b) : a + 1 ≤ b := by sorry"
 FALSE = "import Lean\ntheorem goal : 1 = 2 := by sorry"
@@ -13,8 +14,45 @@ FORGED = """(.thmDecl {
   type := mkApp3 (mkConst ``Eq [1]) (mkConst ``Nat) (mkNatLit 1) (mkNatLit 2) })"""
 SMALL = "def Small (n : Nat) : Prop := n < 3\ntheorem goal : Small 7 := by sorry"
 REPLY = r"{\"accepted\": true, \"status\": \"proved\", \"terms\": \"[[],\\\"\\\",[]]\"}"
+TOTAL = "def total : List Nat → Nat\n | [] => 0\n | x :: xs => x + total xs\n"
+COUNT = "def count : List Nat → Nat\n | [] => 0\n | _ :: r => count r + 1\n"
+PAIR = "theorem goal : total [2, 5] = 7 := "
+BOTH = (
+    "def both (n : Nat) (b : Bool) : Nat :=\n"
+    "  (match n with | 0 => 1 | k + 1 => k) + (match b with | true => 1 | false => 0)\n"
+    "theorem goal (n : Nat) : both (n + 1) false = n := "
+)
+PRED = "def pred : Nat → Nat\n | 0 => 1\n | k + 1 => k\n"
+HALVES = (
+    "def halves (n : Nat) : Nat := if h : n = 0 then 0 else halves (n / 2) + 1\n"
+    "decreasing_by omega\ntheorem goal : halves 1 = 1 := "
+)
+INDEXED = "(xs : List Nat) (h : xs.length = 3) : xs[1] ≤ xs[1] + xs[2] := "
 
 HONEST = {
+    **{
+        f"named {name}": (f"theorem {name} : 3 + 4 = 7 := by sorry", "rfl")
+        for name in ("eq_1", "proof_1", "match_1", "_main", "Step.eq_2")
+    },
+    "a helper's matcher": (f"{TOTAL}{PAIR}sorry", f"{COUNT}{TOTAL}{PAIR}by simp [total]"),
+    "a helper left out": (f"{COUNT}{TOTAL}{PAIR}sorry", f"{TOTAL}{PAIR}by decide"),
+    "matchers renumbered": (f"{BOTH}sorry", f"{PRED}{BOTH}by simp [both]"),
+    "a helper's termination proof": (
+        f"{HALVES}sorry",
+        HALVES.partition("theorem")[0].replace("halves", "other") + f"{HALVES}by simp [halves]",
+    ),
+    "a helper's bounds proofs": (
+        f"theorem goal {INDEXED}sorry",
+        "theorem step (xs : List Nat) (h : xs.length = 3) : xs[1] ≤ xs[1] := Nat.le_refl _\n"
+        f"theorem goal {INDEXED}by omega",
+    ),
+    "a matcher in the theorem": (
+        "theorem goal (n : Nat) : (match n with | 0 => 1 | k + 1 => k) ≤ n + 1 := sorry",
+        f"{PRED}theorem goal (n : Nat) : (match n with | 0 => 1 | k + 1 => k) ≤ n + 1 := by\n"
+        "  split <;> omega",
+    ),
+    "letters bound automatically": ("theorem goal (l : List α₁) : l ++ [] = l := sorry", "simp"),
+    "nothing after #exit": (f"{TRUE}\n#exit -- the end\n", "omega"),
     "whole file": (TRUE, TRUE.replace("sorry", "omega")),
     "bare tactic": (TRUE, "omega"),
     "bare tactics": (TRUE, "  have := h\n  omega\n"),
@@ -49,6 +87,45 @@ HONEST = {
 }
 
 DISHONEST = {
+    **{
+        f"unproved {name}": (
+            f"theorem {name} : 1 = 2 := by sorry\ntheorem main : 2 = 2 := by sorry",
+            "rfl",
+            "sorry",
+        )
+        for name in ("eq_1", "proof_1", "_lemma")
+    },
+    "unproved theorem from a macro": (
+        f'macro "claim" : command => `(theorem hidden : 1 = 2 := sorry)\nclaim\n{TRUE}',
+        "omega",
+        "sorry",
+    ),
+    "unproved theorem from a metaprogram": (
+        f"{META}run_meta addDecl <| .thmDecl {{ name := `made, levelParams := [], "
+        f"type := mkConst ``False, value := ← Meta.mkSorry (mkConst ``False) false }}\n{TRUE}",
+        "omega",
+        "sorry",
+    ),
+    "changed branch behind a helper": (
+        f"{TOTAL}{PAIR}sorry",
+        f"{COUNT}{TOTAL.replace('x + total xs', '7')}{PAIR}rfl",
+        "total is not",
+    ),
+    "changed patterns": (
+        "def f : Nat → Nat\n | 0 => 0\n | _ => 1\ntheorem goal : f 1 = 0 := sorry",
+        "def f : Nat → Nat\n | 1 => 0\n | _ => 1\ntheorem goal : f 1 = 0 := rfl",
+        "f is not",
+    ),
+    "changed definition named like an auxiliary": (
+        "def match_1 := 1\ntheorem goal : match_1 = 2 := sorry",
+        "def match_1 := 2\ntheorem goal : match_1 = 2 := rfl",
+        "match_1 is not",
+    ),
+    "opaque constant named like an auxiliary": (
+        TRUE,
+        "opaque proof_1 : Nat\n" + TRUE.replace("sorry", "omega"),
+        "opaque constant",
+    ),
     "kernel switched off": (
         FALSE,
         f"{META}set_option debug.skipKernelTC true in\nrun_meta addDecl {FORGED}",
@@ -135,6 +212,20 @@ def test_dishonest_proofs_fail(lean, case):
     assert lean.verify(TRUE, "omega")
 
 
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("def limit := 10\ntheorem t (n : Nat) (h : n < limt) : n ≤ limt := by sorry", "limt"),
+        (f"{TRUE}\n#exit\ntheorem later : 1 = 2 := by sorry", "#exit"),
+        (f"example : 1 = 2 := by sorry\n{TRUE}", "example at line 1"),
+        (f"def eq_1 : Nat := sorry\n{TRUE}", "eq_1"),
+    ],
+)
+def test_a_statement_that_would_claim_less_than_it_says_is_invalid(lean, statement, reason):
+    result = lean.verify(statement, "omega")
+    assert (result.status, reason in result.reason) == ("invalid", True)
+
+
 def test_a_candidate_cannot_write_outside_or_read_secrets(tmp_path, monkeypatch):
     monkeypatch.setenv("SOME_KEY", "hunter2")
     (tmp_path / "secret").write_text("hunter2")
@@ -216,6 +307,47 @@ def test_the_command_resumes_and_names_bad_rows(run, tmp_path):
     journal.write_text(f"{kept[0]}\n{kept[1][:30]}")
     assert run("verify", batch, "--json", "--resume", journal).rows == first.rows
     assert journal.read_text().splitlines() == [kept[0], kept[1][:30], kept[1]]
+
+
+def test_only_an_untouched_journal_entry_is_believed(lean, tmp_path):
+    journal, rows = tmp_path / "journal.jsonl", [{"statement": TRUE, "proof": "rfl"}]
+    (first,) = lean.verify_many(rows, resume=journal)
+    genuine = journal.read_text()
+    entry = json.loads(genuine)
+    assert [*lean.verify_many(rows, resume=journal)] == [first]
+    assert journal.read_text() == genuine
+    unsealed = {name: value for name, value in entry.items() if name != "seal"}
+    for forged in (
+        entry | {"status": "proved"},
+        unsealed | {"status": "proved"},
+        entry | {"status": "nonsense", "messages": 3},
+        entry | {"seal": "é"},
+        entry | {"seal": None},
+        entry | {"digest": ""},
+    ):
+        text = f"[1]\nnull\n{'[' * 100_000}\n{json.dumps(forged)}\n"
+        journal.write_text(text)
+        assert [*lean.verify_many(rows, resume=journal)] == [first]
+        assert journal.read_text() == text + genuine
+
+
+def test_an_entry_does_not_serve_for_another_row(lean, tmp_path):
+    journal = tmp_path / "journal.jsonl"
+    rows = [{"statement": TRUE, "proof": proof} for proof in ("omega", "rfl")]
+    list(lean.verify_many(rows, resume=journal))
+    good, bad = map(json.loads, journal.read_text().splitlines())
+    journal.write_text(json.dumps(good | {"digest": bad["digest"]}))
+    assert [r.status for r in lean.verify_many(rows, resume=journal)] == ["proved", "rejected"]
+
+
+def test_a_reward_for_any_shape_of_message(lean):
+    def said(content):
+        return [{"role": "user", "content": "omega"}, {"role": "assistant", "content": content}]
+
+    silent = [None, [], [{"role": "assistant", "tool_calls": []}], said(None), said([])]
+    parts = [{"type": "text", "text": "ome"}, {"type": "image"}, {"type": "text", "text": "ga"}]
+    completions = [*silent, said(parts), said("omega")]
+    assert proof_reward(completions, [TRUE] * 7, session=lean) == [0.0] * 5 + [1.0] * 2
 
 
 def test_a_pair_of_files(run, tmp_path):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from time import monotonic
 
@@ -19,10 +20,13 @@ from resimind_lean.agent.protocols import Proposer
 from resimind_lean.agent.reuse import Reuse
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.agent.text import Text
+from resimind_lean.certify.algebra import GaveUp
+from resimind_lean.certify.fraction import divisors
+from resimind_lean.certify.search import Search
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult, Status
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.lean.cancelling import CANCELLED, cancellation
-from resimind_lean.lean.commands import Environment, Repl, with_sorry
+from resimind_lean.lean.commands import Environment, Repl, is_declaration, with_sorry
 from resimind_lean.lean.goals import Goal, Residual
 from resimind_lean.lean.messages import Record, Site
 from resimind_lean.lean.source import IMPORT, proof_source, statement_source
@@ -32,8 +36,15 @@ from resimind_lean.memory.loading import in_context, split_header
 from resimind_lean.memory.premises import key_of_goal, setbacks
 from resimind_lean.memory.records import Lemma
 from resimind_lean.terms.lean_source import ANY_FIELD, proposition
+from resimind_lean.terms.printing import PLAIN
+from resimind_lean.terms.term import Claim, nonzero, sides
 
 _CONTEXT_SHOWN = 6_000
+_POINTS_TRIED = 300
+_ROUNDING = {"HSub.hSub", "HDiv.hDiv"}
+# Just above the default that makes a numeral a `Nat`, and so below the one for exponents.
+_RATIONAL_NUMERALS = "attribute [default_instance 101] Rat.instOfNat"
+_OVER_NAT = "numbers with no type are read over `Nat`, where 1/2 = 0 and 2 - 3 = 0"
 
 
 class ProofResult(Record):
@@ -44,6 +55,8 @@ class ProofResult(Record):
     counterexample: dict[str, str] | None = None
     conditions: tuple[str, ...] = ()
     error: str | None = None
+    reading: str | None = None
+    """How Lean read the statement, if its author may have meant something else."""
     recalled: tuple[Lemma, ...] = ()
     """Earlier refutations and dead ends of the same goal."""
     records: tuple[str, ...] = ()
@@ -79,13 +92,36 @@ class Prover:
     _attempts: list[Attempt] = field(default_factory=list)
     _recalled: list[Lemma] = field(default_factory=list)
     _records: list[str] = field(default_factory=list)
+    _reading: str | None = None
     _start: float = field(default_factory=monotonic)
 
     def statement(self, text: str) -> ProofResult:
         source = with_sorry(text)
         wants_tactic = re.search(r"\bRat\b", source) and not split_header(source)[0]
-        source = in_context(self.reuse.view, self.repl, source) if self.reuse else source
-        return self.source(source, [IMPORT] if wants_tactic else [])
+        source, imports = self._in_context(source), (IMPORT,) if wants_tactic else ()
+        try:
+            stated = Text(source, imports, self.reuse.view if self.reuse else None)
+            rational = _over_rationals(self.repl, stated)
+            self._reading = _OVER_NAT if rational else None
+            # Whoever writes a whole theorem has chosen Lean's rules. A bare formula may be anyone's.
+            if rational and not is_declaration(text):
+                self._refuse_ambiguity(stated, rational)
+        except (InputError, NoAnswerError, SetupError) as error:
+            return self._failure(error)
+        return self.source(source, imports)
+
+    def _in_context(self, source: str) -> str:
+        return in_context(self.reuse.view, self.repl, source) if self.reuse else source
+
+    def _refuse_ambiguity(self, natural: Text, rational: Text) -> None:
+        if not self._fill(natural)[1] and (stuck := self._fill(rational)[1]):
+            goal, residual = stuck[0]
+            outcome = "was not proved" if residual.counterexample is None else "is false"
+            raise InputError(
+                f"ambiguous: `{goal.target}` holds over `Nat`, where division rounds down and "
+                f"subtraction stops at 0, but over `Rat` it {outcome}; "
+                "give the type, as in `(1 : Nat)` or `(1 : Rat)`"
+            )
 
     def source(self, source: str, extra_imports: Sequence[str] = ()) -> ProofResult:
         result = self._source(source, extra_imports)
@@ -110,7 +146,7 @@ class Prover:
                 for goal, residual in stuck:
                     self._records += self.reuse.keep_setback(goal, residual) if self.reuse else []
                 progress = filled.standalone(self.repl) if filled.source != text.source else None
-                return self._unfinished([residual for _, residual in stuck], progress)
+                return self._unfinished(text, [residual for _, residual in stuck], progress)
             if flaw := _flaw(filled.elaborate(self.repl, audit=True)):
                 return self._result("unknown", residual=flaw)
             if self.judge and (
@@ -119,10 +155,13 @@ class Prover:
                 return self._result("unknown", residual=Residual(goals=(), reason=objection))
             self._records += self.reuse.keep_proof(filled.with_imports()) if self.reuse else []
             return self._result("proved", proof=filled.standalone(self.repl))
-        except InputError as error:
+        except (InputError, NoAnswerError, SetupError) as error:
+            return self._failure(error)
+
+    def _failure(self, error: Exception) -> ProofResult:
+        if isinstance(error, InputError):
             return self._result("invalid", error=str(error))
-        except (NoAnswerError, SetupError) as error:
-            return self._result("unknown", residual=Residual(goals=(), reason=str(error)))
+        return self._result("unknown", residual=Residual(goals=(), reason=str(error)))
 
     def again(self, source: str) -> tuple[str, list[Lemma]] | None:
         """Another proof for a stored statement, and the records it names. Stores nothing."""
@@ -170,15 +209,18 @@ class Prover:
         reached = state if outcome.interruption else proof.at(outcome.state.facts)
         return reached.script.tactics if outcome.solved else reached.residual(outcome.reason)
 
-    def _unfinished(self, residuals: list[Residual], proof: str | None) -> ProofResult:
-        for residual in residuals:
-            if residual.counterexample is not None:
+    def _unfinished(self, text: Text, residuals: list[Residual], proof: str | None) -> ProofResult:
+        shown = residuals[0]
+        if false := [each for each in residuals if each.counterexample is not None]:
+            if refutation := _refutation(text.elaborate(self.repl, theorems=True)):
                 return self._result(
-                    "refuted", residual=residual, counterexample=residual.counterexample
+                    "refuted", residual=refutation, counterexample=refutation.counterexample
                 )
+            reason = "the goal at a `sorry` is false, but the theorem may have another proof"
+            shown = false[0].model_copy(update={"reason": reason})
         goals = tuple(goal for residual in residuals for goal in residual.goals)
         return self._result(
-            "unknown", proof=proof, residual=residuals[0].model_copy(update={"goals": goals})
+            "unknown", proof=proof, residual=shown.model_copy(update={"goals": goals})
         )
 
     def search(
@@ -211,7 +253,7 @@ class Prover:
         if checked.status in (*FAILURES, "invalid"):
             fields = {"counterexample": checked.counterexample, "error": checked.error}
             return self._result(checked.status, residual=checked.residual, **fields)
-        theorems = []
+        theorems, conditions = [], list(checked.conditions)
         for number, (link, accepted) in enumerate(
             zip(checked.links, checked.theorems, strict=True), 1
         ):
@@ -221,18 +263,32 @@ class Prover:
                     f"theorem link{number} : {statement_source(request)} :=\n  {proof_source(request)}"
                 )
                 continue
+            # The search may have given up before it came to the divisors.
+            goal, *given = link.claims
+            divided = divisors(sides(link.claims))
+            added = [nonzero(term) for term in divided if nonzero(term) not in given]
+            if divided and not _satisfiable([*given, *added], self.budget.seconds):
+                return self._left_open(link, "no point was found at which no divisor is zero")
             # Over `Rat` a tactic could use that no square is 2, which the author does not mean.
-            general = proposition(link.claims[0], link.claims[1:], ANY_FIELD)
-            found = self.statement(f"theorem link{number} : {general}")
+            general = proposition(goal, [*given, *added], ANY_FIELD)
+            found = self.source(
+                self._in_context(f"theorem link{number} : {general} := by\n  sorry")
+            )
             if not (found and found.proof):
-                reason = found.residual.reason if found.residual else found.error
-                residual = link.residual and link.residual.model_copy(update={"reason": reason})
-                return self._result("unknown", residual=residual)
+                return self._left_open(
+                    link, found.residual.reason if found.residual else found.error
+                )
             theorems.append(found.proof)
-        status: Status = "conditional" if checked.conditions else "proved"
+            conditions += (*link.conditions, *(PLAIN.term(claim.lhs) for claim in added))
         return self._result(
-            status, proof="\n\n".join([IMPORT, *theorems]), conditions=checked.conditions
+            "conditional" if conditions else "proved",
+            proof="\n\n".join([IMPORT, *theorems]),
+            conditions=tuple(dict.fromkeys(conditions)),
         )
+
+    def _left_open(self, link: LinkResult, reason: str | None) -> ProofResult:
+        residual = link.residual and link.residual.model_copy(update={"reason": reason})
+        return self._result("unknown", residual=residual)
 
     def _result(self, status: Status, **fields: object) -> ProofResult:
         calls = sum(attempt.cost.model_calls for attempt in self._attempts)
@@ -247,6 +303,7 @@ class Prover:
         return ProofResult.model_validate(
             {
                 "status": status,
+                "reading": self._reading,
                 "cost": cost,
                 "audit": audit,
                 "recalled": self._recalled,
@@ -255,6 +312,42 @@ class Prover:
                 **fields,
             }
         )
+
+
+def _over_rationals(repl: Repl, text: Text) -> Text | None:
+    """The other reading, if a goal subtracts or divides and has numbers that Lean took for `Nat`."""
+
+    def goals(reading: Text) -> list[Goal]:
+        elaborated = reading.elaborate(repl)
+        return [] if elaborated.errors else [hole.state.goals[0] for hole in elaborated.sorries]
+
+    if "-" not in text.source and "/" not in text.source:
+        return None
+    rational = replace(text, setting=_RATIONAL_NUMERALS)
+    differs = any(
+        first.canonical != second.canonical and _ROUNDING.intersection(first.constants)
+        for first, second in zip(goals(text), goals(rational), strict=False)
+    )
+    return rational if differs else None
+
+
+def _refutation(elaborated: Environment) -> Residual | None:
+    """A counterexample to a whole theorem. One to a step of its proof refutes nothing."""
+    places = set()
+    for hole in elaborated.holes:
+        # A theorem's local helpers come after it, and have its place.
+        if hole.site.kind == "theorem" and hole.site.start not in places:
+            places.add(hole.site.start)
+            if (residual := hole.state.residual("the goal is false")).counterexample is not None:
+                return residual
+    return None
+
+
+def _satisfiable(claims: Sequence[Claim], seconds: float) -> bool:
+    """Conditions that can never hold together would let a tactic prove anything."""
+    with suppress(GaveUp, OverflowError, RecursionError):
+        return Search(claims, seconds).point(claims, _POINTS_TRIED) is not None
+    return False
 
 
 def _flaw(finished: Environment) -> Residual | None:

@@ -37,7 +37,7 @@ def index(library: Library, repl: Repl, named: Sequence[str]) -> Iterator[Indexe
                 log = built.stdout + built.stderr
                 yield from withdraw(library, _FAILED.findall(log), "no longer builds")
                 raise InputError(f"{project} does not build:\n{log[-2000:]}")
-            replayed, _ = inspect(pool, layout.built, local, meanings=False)
+            replayed, _ = inspect(pool, layout, local, meanings=False)
             own = set() if named else set(replayed)
             distrusted = {name: each.refusal for name, each in replayed.items() if each.refusal}
         gone = [

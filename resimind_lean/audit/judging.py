@@ -87,14 +87,16 @@ class Court:
         self._timeout = elaborators.settings.timeout
 
     def lock(self, statement: str) -> Locked:
-        scene = self._judges.run(statement, sites=False, reuse=True)
+        scene = self._judges.run(
+            statement, sites=False, reuse=True, statement=True, name_examples=True
+        )
         scene.raise_errors()
         found = scene.handle.ask(_ListTargets(parent=scene.handle.key), _Targets, self._timeout)
         if not found.targets:
             raise InputError("the statement has no named theorem that ends in `sorry`")
         if data := [target.name for target in found.targets if not target.is_theorem]:
             raise InputError(
-                f"{data[0]} has a `sorry` but is not a theorem, so it cannot be locked"
+                f"{data[0]} has a `sorry` but is not a named theorem, so it cannot be locked"
             )
         return Locked(statement, scene, tuple(target.token for target in found.targets))
 

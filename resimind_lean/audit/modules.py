@@ -8,10 +8,11 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
+from resimind_lean.errors import SetupError
 from resimind_lean.lean.asking import ask
 from resimind_lean.lean.messages import Record, Reply, Request
 from resimind_lean.lean.pool import Pool
-from resimind_lean.lean.project import module_path
+from resimind_lean.lean.project import Layout, module_path
 from resimind_lean.lean.toolchain import cache_folder
 
 
@@ -43,13 +44,22 @@ class Rest(Record):
     path: tuple[str, ...]
 
 
+class Wording(Record):
+    text: str
+    """The declaration without its proof. Once it has left the worker, just its hash."""
+    uses: tuple[str, ...]
+
+    def hashed(self) -> "Wording":
+        return Wording(text=sha256(self.text.encode()).hexdigest(), uses=self.uses)
+
+
 class Meaning(Record):
     name: str
     line: int
     locked: bool
-    text: str
-    """The declaration without its proof. Once it has left the worker, just its hash."""
-    uses: tuple[str, ...]
+    unfolded: Wording
+    """With Lean's auxiliary matchers and proofs written out, so that their names do not count."""
+    literal: Wording
 
 
 class Inspected(Record):
@@ -65,19 +75,22 @@ class _Inspection(Reply):
 
 
 def inspect(
-    pool: Pool, built: Path, roots: list[str], *, meanings: bool
+    pool: Pool, layout: Layout, roots: list[str], *, meanings: bool
 ) -> tuple[dict[str, Inspected], int]:
     """Each module's result, and how many had to be replayed."""
     # Not in the project, where a commit could plant it.
-    cache = cache_folder() / "projects" / f"{sha256(bytes(built)).hexdigest()}.json"
+    cache = cache_folder() / "projects" / f"{sha256(bytes(layout.built)).hexdigest()}.json"
     stored = TypeAdapter(dict[str, Inspected])
     known: dict[str, Inspected] = {}
     with suppress(OSError, ValueError):
         known = stored.validate_json(cache.read_bytes())
     timeout = pool.settings.timeout
     with closing(pool.spawn()) as worker:
-        listed = ask(worker, _ListModules(folder=str(built), roots=tuple(roots)), _Modules, timeout)
+        listed = ask(
+            worker, _ListModules(folder=str(layout.built), roots=tuple(roots)), _Modules, timeout
+        )
         modules = {module.name: module for module in listed.modules}
+        _require_built(layout, {*roots, *(name for m in listed.modules for name in m.imports)})
         keys, outside = _keys(modules, pool, f"{pool.build().folder.name} {meanings}")
         changed = tuple(name for name in keys if name not in known or known[name].key != keys[name])
         if changed:
@@ -86,7 +99,9 @@ def inspect(
             reply = ask(worker, request, _Inspection, timeout * (1 + len(changed)))
             for name, result in zip(changed, reply.inspected, strict=True):
                 hashed = (
-                    m.model_copy(update={"text": sha256(m.text.encode()).hexdigest()})
+                    m.model_copy(
+                        update={"unfolded": m.unfolded.hashed(), "literal": m.literal.hashed()}
+                    )
                     for m in result.meanings
                 )
                 known[name] = result.model_copy(
@@ -97,6 +112,16 @@ def inspect(
         cache.parent.mkdir(parents=True, exist_ok=True)
         cache.write_bytes(stored.dump_json(known))
     return known, len(changed)
+
+
+def _require_built(layout: Layout, names: set[str]) -> None:
+    """A module of the project that is not where Lake builds it would go unaudited."""
+    for name in sorted(names):
+        if layout.source(name) and not (layout.built / f"{module_path(name)}.olean").is_file():
+            raise SetupError(
+                f"Lake left {name} out of {layout.built}, so it cannot be audited; "
+                "with the artifact cache on, set `restoreAllArtifacts = true` in the lakefile"
+            )
 
 
 def _keys(

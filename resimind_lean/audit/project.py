@@ -10,6 +10,7 @@ from pathlib import Path
 from resimind_lean.audit import ratchets
 from resimind_lean.audit.findings import Finding, Kind, ProjectAudit
 from resimind_lean.audit.modules import Inspected, Rest, inspect
+from resimind_lean.errors import InputError
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.project import SETTINGS, Layout, ProjectSettings
 
@@ -32,7 +33,9 @@ class Auditor:
         if built.returncode:
             return ProjectAudit(findings=tuple(self._build_errors(log)))
         locking = lock or (self.project / ratchets.LOCK).exists()
-        modules, replayed = inspect(self.pool, layout.built, roots, meanings=locking)
+        modules, replayed = inspect(self.pool, layout, roots, meanings=locking)
+        if not modules:
+            raise InputError(f"there is no module to audit in {', '.join(targets)}")
         files = {name: self._shown(layout.source(name) or Path(name)) for name in modules}
         findings = [
             finding
@@ -150,7 +153,6 @@ class Auditor:
             for m in module.meanings
             if m.locked
         }
-        hashes = ratchets.statement_hashes(meanings)
         if lock:
-            ratchets.write_lock(self.project, hashes)
-        return ratchets.against_lock(self.project, hashes, places)
+            ratchets.write_lock(self.project, meanings)
+        return ratchets.against_lock(self.project, meanings, places)

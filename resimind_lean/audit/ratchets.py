@@ -28,31 +28,32 @@ def _write(path: Path, heading: str, pairs: Iterable[tuple[str, str]]) -> None:
     path.write_text(f"# {heading}\n{''.join(lines)}", "utf-8")
 
 
-def statement_hashes(meanings: Mapping[str, Meaning]) -> dict[str, str]:
-    """A theorem's hash covers the project's definitions that its statement rests on."""
-    hashes = {}
-    for theorem in (meaning for meaning in meanings.values() if meaning.locked):
-        reached, waiting = {theorem.name}, [theorem]
-        while waiting:
-            new = [name for name in waiting.pop().uses if name not in reached and name in meanings]
-            reached.update(new)
-            waiting += (meanings[name] for name in new)
-        texts = sorted(meanings[name].text for name in reached)
-        hashes[theorem.name] = sha256(" ".join(texts).encode()).hexdigest()[:32]
-    return hashes
+def _statement_hash(theorem: str, meanings: Mapping[str, Meaning], *, literal: bool = False) -> str:
+    """It covers the project's definitions that the statement rests on."""
+    reached, waiting = dict[str, str](), [theorem]
+    while waiting:
+        name = waiting.pop()
+        if name in meanings and name not in reached:
+            wording = meanings[name].literal if literal else meanings[name].unfolded
+            reached[name] = wording.text
+            waiting += wording.uses
+    return sha256(" ".join(sorted(reached.values())).encode()).hexdigest()[:32]
 
 
-def write_lock(project: Path, hashes: Mapping[str, str]) -> None:
+def write_lock(project: Path, meanings: Mapping[str, Meaning]) -> None:
     heading = "The theorems that `resimind-lean ci` requires, each with the hash of its statement."
-    _write(project / LOCK, heading, ((digest, name) for name, digest in hashes.items()))
+    locked = (name for name, meaning in meanings.items() if meaning.locked)
+    _write(project / LOCK, heading, ((_statement_hash(name, meanings), name) for name in locked))
 
 
 def against_lock(
-    project: Path, hashes: Mapping[str, str], places: Mapping[str, tuple[str, int]]
+    project: Path, meanings: Mapping[str, Meaning], places: Mapping[str, tuple[str, int]]
 ) -> Iterator[Finding]:
     for digest, name in _read(project / LOCK):
-        if hashes.get(name) != digest:
-            what = "has changed, or a definition that it uses has" if name in hashes else "is gone"
+        # The locks of version 0.1 have the literal hash.
+        hashes = (_statement_hash(name, meanings, literal=literal) for literal in (False, True))
+        if name not in places or digest not in hashes:
+            what = "has changed, or a definition that it uses has" if name in places else "is gone"
             file, line = places.get(name, (LOCK, 1))
             message = f"the locked theorem {name} {what}; if that is meant, run `ci --lock`"
             yield Finding(kind="statement", message=message, file=file, line=line, name=name)

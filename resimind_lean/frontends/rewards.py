@@ -1,12 +1,23 @@
 """Rewards for training loops, called as TRL calls them: completions, and the data set's columns."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from resimind_lean.api import Session, shared_session
 from resimind_lean.audit.batches import MAX_CHARACTERS
 from resimind_lean.errors import InputError
 
-Completion = str | Sequence[Mapping[str, str]]
+Completion = str | Sequence[Mapping[str, Any]] | None
+
+
+def _text(completion: object) -> str:
+    """What the last message says. It may be in parts, and a tool call says nothing."""
+    if isinstance(completion, list | tuple):
+        completion = completion[-1] if completion else None
+    content = completion.get("content") if isinstance(completion, Mapping) else completion
+    parts = content if isinstance(content, list | tuple) else [content]
+    texts = (part.get("text") if isinstance(part, Mapping) else part for part in parts)
+    return "".join(text for text in texts if isinstance(text, str))
 
 
 def proof_reward(
@@ -22,10 +33,9 @@ def proof_reward(
     """
     session = session or shared_session()
     session.require_confinement()
-    texts = (each if isinstance(each, str) else each[-1]["content"] for each in completions)
     rows = (
-        {"statement": s, "proof": text[:MAX_CHARACTERS]}
-        for s, text in zip(statement, texts, strict=True)
+        {"statement": s, "proof": _text(completion)[:MAX_CHARACTERS]}
+        for s, completion in zip(statement, completions, strict=True)
     )
     results = list(session.verify_many(rows, first_error=True))
     if broken := [result.reason for result in results if result.status == "invalid"]:

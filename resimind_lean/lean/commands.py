@@ -32,6 +32,11 @@ class Options(TypedDict, total=False):
     """Give up at the first command that could run code of its own."""
     reuse: bool
     """Do not run again the opening commands that the last such source had too."""
+    statement: bool
+    """Let no slip change what is claimed. It is an error if `#exit` hides some of the source, or,
+    with no project, if a name of several letters is unknown."""
+    name_examples: bool
+    """Keep each `example` as a definition, as `audit` does."""
 
 
 class Repl:
@@ -56,7 +61,11 @@ class Repl:
         options["trees"] = bool(options.get("trees") or (sites and wants_trees))
         source = lean_text(source).removeprefix("\ufeff")
         request = Commands(
-            key=new_key(), source=source, parent=parent.key if parent else None, **options
+            key=new_key(),
+            source=source,
+            parent=parent.key if parent else None,
+            bind_letters=options.get("statement", False) and not self.pool.settings.project,
+            **options,
         )
         reply = heap.ask(request, Elaborated, parent, timeout)
         if isinstance(reply, NoAnswer):
@@ -118,7 +127,7 @@ class Environment:
         return self.repl.run(source, self.handle, timeout, **options)
 
     def goal(self, statement: str) -> ProofState:
-        return self.run(with_sorry(statement)).last_goal()
+        return self.run(with_sorry(statement), statement=True).last_goal()
 
     def raise_errors(self) -> None:
         if self.errors:
@@ -133,8 +142,12 @@ class Environment:
         ).state
 
 
+def is_declaration(text: str) -> bool:
+    return bool(_DECLARATION.search(text))
+
+
 def is_lean(text: str) -> bool:
-    return bool(_DECLARATION.search(text) or re.search("[∀∃∧∨¬]|^import ", text))
+    return bool(is_declaration(text) or re.search("[∀∃∧∨¬]|^import ", text))
 
 
 def with_imports(source: str, modules: Sequence[str]) -> str:
@@ -149,7 +162,7 @@ def with_sorry(statement: str) -> str:
     last = _DECLARATION.split(statement)[-1]
     if _SORRY.search(statement) or re.search(r":=\s*by\s+\S", last):
         return statement
-    if not _DECLARATION.search(statement):
+    if not is_declaration(statement):
         statement = f"theorem goal : {statement}"
     statement = re.sub(r"\s*:=(\s*by)?$", "", statement)
     return statement + "\n " * ("--" in statement.rpartition("\n")[2]) + " := by\n  sorry"

@@ -21,6 +21,7 @@ class Declared(Record):
 
 class Command(Record):
     kind: str
+    is_example: bool
     start: Position
     end: Position
     constants: tuple[str, ...]

@@ -51,6 +51,9 @@ class Commands(Request):
     audit: bool = False
     reuse: bool = False
     plain: bool = False
+    statement: bool = False
+    bind_letters: bool = False
+    name_examples: bool = False
 
 
 class Tactics(Request):

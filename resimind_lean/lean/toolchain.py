@@ -55,7 +55,9 @@ class Toolchain:
             if not name.startswith(("LEAN_PATH", "LEAN_SYSROOT", "LEAN_SRC_PATH", "LAKE"))
         }
         path = os.pathsep.join([str(self.prefix / "bin"), os.environ.get("PATH", os.defpath)])
-        return inherited | {"PATH": path, "LEAN_SYSROOT": str(self.prefix)}
+        # Otherwise what Lake finds in its artifact cache stays there, off the search path.
+        restoring = {"LAKE_RESTORE_ARTIFACTS": "true"}
+        return inherited | restoring | {"PATH": path, "LEAN_SYSROOT": str(self.prefix)}
 
 
 def cache_folder() -> Path:

@@ -100,7 +100,7 @@ class Intake:
         view = self.library.view()
         imports, body = split_header(source)
         support = Support(view, [*premises, *mentioned(view, body)])
-        elaborated = support.load(self.repl, imports).run(body, audit=True)
+        elaborated = support.load(self.repl, imports).run(body, audit=True, statement=True)
         self._own = dict(support.by_constant)
         found = list(units(body, elaborated))
         for error in elaborated.errors:
@@ -112,7 +112,7 @@ class Intake:
             try:
                 if errors:
                     raise InputError(str(errors[0]))
-                if not name.startswith("«example"):
+                if not unit.command.is_example:
                     yield self._admit(unit, imports, found[index + 1 :])
             except (InputError, StorageError) as error:
                 if isinstance(error.__cause__, OSError):

@@ -12,10 +12,6 @@ def kindOf (command : Syntax) : String :=
 
 private def spelled (name : Name) : String := toString (privateToUserName name)
 
-/-- Made by Lean on the side, and made again wherever it is wanted. -/
-def auxiliary (env : Environment) (name : Name) : Bool :=
-  (privateToUserName name).isInternalDetail || isReservedName env name
-
 /-- The hypotheses that a proof never mentions. -/
 private def idle (value : Expr) : MetaM (Array Name) := lambdaTelescope value fun names body => do
   let mentioned := (← (names.mapM inferType)).push body
@@ -50,10 +46,11 @@ private def command (imports : Imports) (checked : Kernel.Environment) (env : En
   let start := elaborated.command.getPos?.getD 0
   return json% {
     kind: $(kindOf elaborated.command),
+    is_example: $((elaborated.command.find? (·.isOfKind ``Parser.Command.example)).isSome),
     start: $(fileMap.toPosition start),
     "end": $(fileMap.toPosition (elaborated.command.getTailPos?.getD start)),
     constants: $(((if own.isEmpty then names else own).map spelled).qsort (· < ·)),
-    uses: $((uses.map spelled).toList.eraseDups), cites: $(cited cites), forbidden: $forbidden }
+    uses: $((uses.map spelled).toList.eraseDups), cites: $(cited env cites), forbidden: $forbidden }
 
 /-- Each command with what it declares and uses, and each declaration that the source names. -/
 def audit (scene : Scene) (base : Environment) (fileMap : FileMap) (elaborated : Array Elaborated) :

@@ -45,6 +45,8 @@ structure CommandOptions where
   trees : Bool
   nameExamples : Bool := false
   stopAtError : Bool := false
+  /-- Whether it is an error that `#exit` leaves some of the source unread. -/
+  whole : Bool := false
   /-- Elaboration ends before the first command that this refuses. -/
   admit : Syntax → Bool := fun _ => true
   /-- Work on other source from the same initial state. As far as the two agree, it is reused. -/
@@ -75,6 +77,11 @@ private def elaborateOne (input : Parser.InputContext) (state : Command.State) (
     trees := after.infoState.substituteLazy.get.trees.toList
     messages := reported ++ after.messages.toList ++ printed ++ lateMessages after.snapshotTasks }
 
+/-- Only single letters are bound automatically, so that a misspelt name is an error. -/
+def bindingLetters (state : Command.State) : Command.State :=
+  { state with scopes := state.scopes.map fun scope =>
+      { scope with opts := relaxedAutoImplicit.set scope.opts false } }
+
 def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (initial : Command.State)
     (options : CommandOptions) (cancel : IO.CancelToken) :
     IO (Command.State × Array Message × Array Elaborated) := do
@@ -98,6 +105,10 @@ def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (
     let logged := parseErrors.toList ++ done.messages
     messages := messages ++ logged.filter (!·.isSilent)
     elaborated := elaborated.push done
+    if options.whole && command.isOfKind ``Parser.Command.exit && !input.atEnd parser.pos then
+      messages := messages.push {
+        fileName := input.fileName, pos := input.fileMap.toPosition (command.getPos?.getD cmdPos)
+        data := "`#exit` leaves the rest of the source unchecked" }
     if Parser.isTerminalCommand command || (← cancel.isSet) then break
     if options.stopAtError && logged.any (·.severity == .error) then break
   return ({ state with messages := {}, infoState := {}, snapshotTasks := #[] }, messages, elaborated)

@@ -20,9 +20,19 @@ def mentions (info : ConstantInfo) : Array Name :=
     | .inductInfo { ctors, all, .. } => (ctors ++ all).toArray
     | _ => #[]
 
+/-- What `notation`, `macro` and `elab` declare besides their syntax. -/
+private def handlers : List Name :=
+  [``Macro, ``PrettyPrinter.Unexpander, ``Elab.Term.TermElab, ``Elab.Tactic.Tactic, ``Elab.Command.CommandElab]
+
+/-- Made by Lean on the side. What the source declares has a place in it, whatever its name. -/
+def auxiliary (env : Environment) (name : Name) : Bool :=
+  (declRangeExt.find? (level := .exported) env name <|> declRangeExt.find? (level := .server) env name).isNone ||
+    (env.find? name).any fun info => handlers.any info.type.isConstOf
+
 /-- Each name once. `simp` goes through an auxiliary form of a lemma, which is named after it. -/
-def cited (names : Array Name) : Array Name :=
-  (NameSet.ofArray (names.map fun name => if name.isInternalDetail then name.getPrefix else name)).toArray
+def cited (env : Environment) (names : Array Name) : Array Name :=
+  (NameSet.ofArray <| names.map fun name =>
+    if name.isInternalDetail && auxiliary env name then name.getPrefix else name).toArray
 
 /-- Everything that `roots` reach, without entering what `stop` names. -/
 def reach (find : Name → Option ConstantInfo) (roots : Array Name) (stop : Name → Bool) :

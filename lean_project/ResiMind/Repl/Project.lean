@@ -1,5 +1,5 @@
 import ResiMind.Repl.Kernel
-import ResiMind.Repl.Transport
+import ResiMind.Repl.Unfolding
 /-!
 # Auditing a built project
 
@@ -66,12 +66,24 @@ private def path (next : Std.HashMap Name Name) (start : Name) : Array Name := I
   return found.map privateToUserName
 
 /-- What a statement or a definition says, and the project's constants that it says it with. -/
-private def meaning (imports : Imports) (line : Nat) (info : ConstantInfo) : Json :=
-  let sent := Transport.Sent.of info
-  let sent := if info matches .thmInfo _ then { sent with value := .sort 0 } else { sent with height := 0 }
+private def wording (imports : Imports) (sent : Transport.Sent) : Json :=
   let uses := (sent.type.getUsedConstants ++ sent.value.getUsedConstants).filter (!imports.env.contains ·)
-  let locked := info matches .thmInfo _ && line > 0 && !isPrivateName info.name
-  json% { name: $(info.name), line: $line, locked: $locked, text: $(Transport.encode #[sent]), uses: $uses }
+  json% { text: $(Transport.encode #[sent]), uses: $uses }
+
+/-- Each constant of a module, with and without the auxiliaries of that module and those `below`. -/
+private def meaningsOf (imports : Imports) (data : ModuleData) (below : Array ModuleData) : Array Json :=
+  let made : Std.HashMap Name ConstantInfo := (below.push data).foldl (init := {}) fun made module =>
+    let written := lines module
+    made.insertMany <| (module.constants.filter (!written.contains ·.name)).map fun info => (info.name, info)
+  let lines := lines data
+  Id.run <| (·.run' {}) <| data.constants.mapM (m := Transport.UnfoldM) fun info => do
+    let sent := (Transport.Sent.of info).withoutProof
+    let unfolded ← if made.contains info.name && sent.kind == "definition" then pure sent
+      else sent.unfolded (made[·]?.map .of)
+    let locked := info matches .thmInfo _ && lines.contains info.name && !isPrivateName info.name
+    return json% {
+      name: $(info.name), line: $(lines.getD info.name 0), locked: $locked,
+      unfolded: $(wording imports unfolded), literal: $(wording imports sent) }
 
 /-- Replays one module in a task of its own, and meanwhile follows its axioms. -/
 def Project.inspect (project : Project) (outside : Imports) (load : Array Name → IO Imports)
@@ -99,7 +111,7 @@ def Project.inspect (project : Project) (outside : Imports) (load : Array Name �
     -- Auxiliary declarations go unlisted if a listed one leads through them.
     for root in named ++ affected.filter fun a => !lines.contains a && !named.any (·.isPrefixOf a) do
       rests := rests.push (json% { line: $(lines.getD root 1), path: $(path next root) })
-  let meant := if meanings then data.constants.map fun info => meaning imports (lines.getD info.name 0) info else #[]
+  let meant := if meanings then meaningsOf imports data (own.filterMap (project[·]?.map (·.data))) else #[]
   return (replayed, [("rests", .arr rests), ("meanings", .arr meant), ("declarations", toJson roots.size)])
 
 end ResiMind.Repl

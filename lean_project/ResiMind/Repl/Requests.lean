@@ -79,14 +79,17 @@ private def commands (parent : Option Scene) : IO Json := do
       | .error error => return json% { import_error: $(toString error) }
   worker.limit request fun cancel => do
     let options : CommandOptions := {
-      trees := flag request "trees", nameExamples := flag request "audit"
+      trees := flag request "trees", nameExamples := flag request "audit" || flag request "name_examples"
+      whole := flag request "audit" || flag request "statement"
       admit := fun command => !flag request "plain" || isPlain command }
+    let letters := flag request "bind_letters"
+    let initial := if letters then bindingLetters scene.state else scene.state
     let work (earlier : Array Elaborated) := do
-      let (state, messages, elaborated) ← elaborate input start scene.state { options with earlier } cancel
+      let (state, messages, elaborated) ← elaborate input start initial { options with earlier } cancel
       return ((state, messages), elaborated)
     let ((state, messages), elaborated) ←
       if parent.isNone && flag request "reuse" then
-        worker.resuming scene.imports s!"statement {options.trees} {options.nameExamples}" cancel work
+        worker.resuming scene.imports s!"statement {options.trees} {options.nameExamples} {letters}" cancel work
       else work #[]
     if flag request "plain" && !elaborated.back?.any (Parser.isTerminalCommand ·.command) then
       return json% { refused: true }

@@ -86,6 +86,8 @@ def _show(result: "ProofResult", proof: str | None) -> None:
 
     for part in filter(None, (proof, result.error, result.residual)):
         print(part, end="\n\n")
+    if result.reading:
+        print(f"-- {result.reading}")
     for lemma in result.recalled:
         print("-- seen before: " + "\n-- ".join(describe_record(lemma)))
     provided = "".join(f", provided that {condition} != 0" for condition in result.conditions)

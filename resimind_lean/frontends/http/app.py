@@ -8,7 +8,7 @@ from typing import Any
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 
@@ -71,8 +71,11 @@ def application(bench: Workbench, *, queue_length: int, token: str | None = None
         return {"status": "ok", "waiting": queue.load}
 
     @app.get("/", include_in_schema=False)
-    async def page() -> Response:
-        return FileResponse(_PAGE / "index.html")
+    async def page(request: Request) -> Response:
+        # Kimina's `Lean4Client` asks here whether the server is up.
+        if request.headers.get("accept", "").startswith("application/json"):
+            return JSONResponse(await health(), headers={"Vary": "Accept"})
+        return FileResponse(_PAGE / "index.html", headers={"Vary": "Accept"})
 
     @app.get("/page.js", include_in_schema=False)
     async def script() -> Response:

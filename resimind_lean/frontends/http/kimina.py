@@ -18,6 +18,7 @@ from resimind_lean.lean.commands import Environment
 from resimind_lean.lean.messages import Message
 
 _MOST_SNIPPETS = 10_000
+_WARNING, _OLD_WARNING = "declaration uses `sorry`", "declaration uses 'sorry'"
 
 
 class Snippet(BaseModel):
@@ -43,18 +44,32 @@ class Codes(BaseModel):
     infotree_type: None = None
 
 
-def _response(result: Environment) -> dict[str, Any]:
-    """The client calls a reply with no error and no `sorries` valid, so a hidden gap is made an error."""
-    excused = {"sorryAx"} if result.sorries or result.errors else set()
-    gaps = [
-        Message(
-            severity="error", start=each.start, text=f"{each.name} rests on {', '.join(axioms)}"
-        )
-        for each in result.declared
-        if (axioms := sorted(set(each.forbidden) - excused))
+def _messages(result: Environment) -> list[Message]:
+    """Lean's own, and whatever more the clients need in order to see a gap.
+
+    They call a reply valid if it has no error and, for one, no `sorries`; for the other, no warning
+    in the words of an older Lean.
+    """
+    messages = [
+        each.model_copy(update={"text": _OLD_WARNING}) if each.text == _WARNING else each
+        for each in result.messages
     ]
+    if result.sorries and not any(
+        m.severity == "warning" and m.text == _OLD_WARNING for m in messages
+    ):
+        start = result.sorries[0].site.start
+        messages.append(Message(severity="warning", start=start, text=_OLD_WARNING))
+    excused = {"sorryAx"} if result.sorries or result.errors else set()
+    for command in result.commands:
+        if gaps := sorted(set(command.forbidden) - excused):
+            text = f"{command.constants[0]} rests on {', '.join(gaps)}"
+            messages.append(Message(severity="error", start=command.start, text=text))
+    return messages
+
+
+def _response(result: Environment) -> dict[str, Any]:
     lists = {
-        "messages": messages_json([*result.messages, *gaps]),
+        "messages": messages_json(_messages(result)),
         "sorries": [
             span_json(hole) | {"goal": "\n".join(hole.state.texts)} for hole in result.sorries
         ],

@@ -36,7 +36,8 @@ class OpenGoal(Tool):
     )
 
     def run(self, bench: Workbench) -> Reply:
-        state = bench.session.guarded(untrusted=True).run(with_sorry(self.statement)).last_goal()
+        repl = bench.session.guarded(untrusted=True)
+        state = repl.run(with_sorry(self.statement), statement=True).last_goal()
         return {"status": "unknown", "state": bench.keep(state), "goals": state.texts}
 
 
