@@ -77,6 +77,9 @@ def test_only_a_false_theorem_is_refuted(lean, source, status):
     ("statement", "status", "says_so"),
     [
         ("1/2 = 0 ∧ 2 - 3 = 0", "invalid", True),
+        ("1/2^2 = 0 ∧ True", "invalid", True),
+        ("7/2 = 3 ∧ 7 % 2 = 1", "proved", True),
+        ("∀ x : Int, x^2 - 1 < x^2", "proved", False),
         ("∀ x, 0 ≤ x - 1", "invalid", True),
         ("4/2 = 2 ∧ 3^2 - 2 = 7", "proved", True),
         ("theorem t : 1/2 = 0 ∧ 2 - 3 = 0", "proved", True),

@@ -42,8 +42,9 @@ from resimind_lean.terms.term import Claim, nonzero, sides
 _CONTEXT_SHOWN = 6_000
 _POINTS_TRIED = 300
 _ROUNDING = {"HSub.hSub", "HDiv.hDiv"}
-# Just above the default that makes a numeral a `Nat`, and so below the one for exponents.
-_RATIONAL_NUMERALS = "attribute [default_instance 101] Rat.instOfNat"
+# Just above the default that makes a numeral a `Nat`. Exponents stay as they are.
+_RATIONAL_NUMERALS = """attribute [default_instance 101] Rat.instOfNat
+macro_rules | `($a ^ $n:num) => `(rightact% HPow.hPow $a ($n : Nat))"""
 _OVER_NAT = "numbers with no type are read over `Nat`, where 1/2 = 0 and 2 - 3 = 0"
 
 
@@ -101,11 +102,8 @@ class Prover:
         source, imports = self._in_context(source), (IMPORT,) if wants_tactic else ()
         try:
             stated = Text(source, imports, self.reuse.view if self.reuse else None)
-            rational = _over_rationals(self.repl, stated)
-            self._reading = _OVER_NAT if rational else None
             # Whoever writes a whole theorem has chosen Lean's rules. A bare formula may be anyone's.
-            if rational and not is_declaration(text):
-                self._refuse_ambiguity(stated, rational)
+            self._compare_readings(stated, must_agree=not is_declaration(text))
         except (InputError, NoAnswerError, SetupError) as error:
             return self._failure(error)
         return self.source(source, imports)
@@ -113,8 +111,24 @@ class Prover:
     def _in_context(self, source: str) -> str:
         return in_context(self.reuse.view, self.repl, source) if self.reuse else source
 
-    def _refuse_ambiguity(self, natural: Text, rational: Text) -> None:
-        if not self._fill(natural)[1] and (stuck := self._fill(rational)[1]):
+    def _compare_readings(self, natural: Text, *, must_agree: bool) -> None:
+        """Notices if a goal subtracts or divides, and has numbers that Lean took for `Nat`."""
+
+        def goals(reading: Text) -> list[Goal]:
+            elaborated = reading.elaborate(self.repl)
+            return [] if elaborated.errors else [hole.state.goals[0] for hole in elaborated.sorries]
+
+        first = goals(natural) if "-" in natural.source or "/" in natural.source else []
+        if not any(_ROUNDING.intersection(goal.constants) for goal in first):
+            return
+        rational = replace(natural, setting=_RATIONAL_NUMERALS)
+        second = goals(rational)
+        if [goal.canonical for goal in first] == [goal.canonical for goal in second]:
+            return
+        self._reading = _OVER_NAT
+        if must_agree and second and (stuck := self._fill(rational)[1]):
+            if self._fill(natural)[1]:
+                return
             goal, residual = stuck[0]
             outcome = "was not proved" if residual.counterexample is None else "is false"
             raise InputError(
@@ -312,23 +326,6 @@ class Prover:
                 **fields,
             }
         )
-
-
-def _over_rationals(repl: Repl, text: Text) -> Text | None:
-    """The other reading, if a goal subtracts or divides and has numbers that Lean took for `Nat`."""
-
-    def goals(reading: Text) -> list[Goal]:
-        elaborated = reading.elaborate(repl)
-        return [] if elaborated.errors else [hole.state.goals[0] for hole in elaborated.sorries]
-
-    if "-" not in text.source and "/" not in text.source:
-        return None
-    rational = replace(text, setting=_RATIONAL_NUMERALS)
-    differs = any(
-        first.canonical != second.canonical and _ROUNDING.intersection(first.constants)
-        for first, second in zip(goals(text), goals(rational), strict=False)
-    )
-    return rational if differs else None
 
 
 def _refutation(elaborated: Environment) -> Residual | None:
