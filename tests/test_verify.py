@@ -52,6 +52,7 @@ HONEST = {
         "  split <;> omega",
     ),
     "letters bound automatically": ("theorem goal (l : List α₁) : l ++ [] = l := sorry", "simp"),
+    "finished examples": (f"example : 1 = 1 := rfl example : 2 = 2 := rfl\n{TRUE}", "omega"),
     "nothing after #exit": (f"{TRUE}\n#exit -- the end\n", "omega"),
     "whole file": (TRUE, TRUE.replace("sorry", "omega")),
     "bare tactic": (TRUE, "omega"),

@@ -34,9 +34,10 @@ def lateMessages (tasks : Array (Language.SnapshotTask Language.SnapshotTree)) :
   tasks.toList.flatMap (·.get.getAll.toList.flatMap (·.diagnostics.msgLog.toList))
 
 /-- An `example` leaves nothing behind to audit, so it is given a name. -/
-private def nameExample (command : Syntax) (line : Nat) : Syntax := Id.run <| command.replaceM fun stx =>
+private def nameExample (command : Syntax) (place : Position) : Syntax := Id.run <| command.replaceM fun stx =>
   if !stx.isOfKind ``Parser.Command.example then none else
-  let name := mkIdentFrom stx[0] (.mkSimple s!"example at line {line}") (canonical := true)
+  let column := if place.column == 0 then "" else s!":{place.column}"
+  let name := mkIdentFrom stx[0] (.mkSimple s!"example at line {place.line}{column}") (canonical := true)
   some <| mkNode ``Parser.Command.definition
     #[mkAtomFrom stx[0] "def", mkNode ``Parser.Command.declId #[name, mkNullNode], stx[1], stx[2], mkNullNode]
 
@@ -65,7 +66,7 @@ private def elaborateOne (input : Parser.InputContext) (state : Command.State) (
     { old? := similar.map fun old => ⟨old.command, .finished none old.snapshot⟩, new := promise }
   let context : Command.Context :=
     { fileName := input.fileName, fileMap := input.fileMap, cmdPos, snap?, cancelTk? := cancel }
-  let named := if options.nameExamples then nameExample command position.line else command
+  let named := if options.nameExamples then nameExample command position else command
   let (_, printed) ← capturing position
     (withLogging (Command.elabCommandTopLevel named) context reference).toBaseIO
   promise.resolve default
