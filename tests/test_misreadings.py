@@ -10,6 +10,7 @@ from resimind_lean.chains.documents import read_document
 PROVED = [
     "3! = 6",
     "3 != 7",
+    "4!=24",
     r"\frac{5!}{3!}=20",
     r"\frac{1}{2} != 1",
     "(x ± y)^2 = x^2 ± 2xy + y^2",
@@ -90,7 +91,6 @@ REFUTED = [
 REFUSED = {
     "3!=7": "factorial",
     "5!/3!=21": "factorial",
-    "4!=24": "factorial",
     r"4 + 5 = 9 \text{ million}": "million",
     r"4 + 5 = 9 \quad \text{million}": "million",
     r"4 + 5 = 9 \text{ tenths}": "tenths",

@@ -11,7 +11,6 @@ from resimind_lean.kernel.verdicts import Kernel, Pending, Verdict
 from resimind_lean.lean.goals import Residual
 from resimind_lean.lean.messages import Certify
 from resimind_lean.lean.theorem import Theorem
-from resimind_lean.terms.domain import Requirement
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import nonzero
 
@@ -59,7 +58,7 @@ class PendingLink:
             if point is None
             else (str(value_at(claim.lhs, point)), str(value_at(claim.rhs, point))),
             conditions=tuple(map(PLAIN.term, verdict.conditions)),
-            domain=tuple(map(_spoken, verdict.domain)) if verdict.holds else (),
+            domain=tuple(map(str, verdict.domain)) if verdict.holds else (),
             repair=PLAIN.term(repair.request.goal.rhs) if repair else None,
             residual=None if verdict.holds else self._residual(verdict),
             claims=(claim, *self._pending.hyps, *map(nonzero, verdict.conditions)),
@@ -90,9 +89,3 @@ class PendingLink:
             or (self._mismatch.in_words() if self._mismatch else None)
             or ("it does not follow from what is given" if self._pending.hyps else "it is false")
         )
-
-
-def _spoken(requirement: Requirement) -> str:
-    if requirement.necessary:
-        return PLAIN.claim(requirement.claim)
-    return f"{PLAIN.term(requirement.call)} is defined"

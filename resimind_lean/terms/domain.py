@@ -7,6 +7,7 @@ function's domain.
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import (
     ONE,
     ZERO,
@@ -30,6 +31,9 @@ class Requirement(NamedTuple):
     call: Term
     claim: Claim
     necessary: bool = True
+
+    def __str__(self) -> str:
+        return PLAIN.claim(self.claim) if self.necessary else f"{PLAIN.term(self.call)} is defined"
 
 
 def divisors(terms: Iterable[Term]) -> list[Term]:

@@ -34,9 +34,10 @@ def lateMessages (tasks : Array (Language.SnapshotTask Language.SnapshotTree)) :
   tasks.toList.flatMap (·.get.getAll.toList.flatMap (·.diagnostics.msgLog.toList))
 
 /-- An `example` leaves nothing behind to audit, so it is given a name. -/
-private def nameExample (command : Syntax) (line : Nat) : Syntax := Id.run <| command.replaceM fun stx =>
+private def nameExample (command : Syntax) (place : Position) : Syntax := Id.run <| command.replaceM fun stx =>
   if !stx.isOfKind ``Parser.Command.example then none else
-  let name := mkIdentFrom stx[0] (.mkSimple s!"example at line {line}") (canonical := true)
+  let column := if place.column == 0 then "" else s!":{place.column}"
+  let name := mkIdentFrom stx[0] (.mkSimple s!"example at line {place.line}{column}") (canonical := true)
   some <| mkNode ``Parser.Command.definition
     #[mkAtomFrom stx[0] "def", mkNode ``Parser.Command.declId #[name, mkNullNode], stx[1], stx[2], mkNullNode]
 
@@ -45,6 +46,8 @@ structure CommandOptions where
   trees : Bool
   nameExamples : Bool := false
   stopAtError : Bool := false
+  /-- Whether it is an error that `#exit` leaves some of the source unread. -/
+  whole : Bool := false
   /-- Elaboration ends before the first command that this refuses. -/
   admit : Syntax → Bool := fun _ => true
   /-- Work on other source from the same initial state. As far as the two agree, it is reused. -/
@@ -63,7 +66,7 @@ private def elaborateOne (input : Parser.InputContext) (state : Command.State) (
     { old? := similar.map fun old => ⟨old.command, .finished none old.snapshot⟩, new := promise }
   let context : Command.Context :=
     { fileName := input.fileName, fileMap := input.fileMap, cmdPos, snap?, cancelTk? := cancel }
-  let named := if options.nameExamples then nameExample command position.line else command
+  let named := if options.nameExamples then nameExample command position else command
   let (_, printed) ← capturing position
     (withLogging (Command.elabCommandTopLevel named) context reference).toBaseIO
   promise.resolve default
@@ -74,6 +77,11 @@ private def elaborateOne (input : Parser.InputContext) (state : Command.State) (
     command, snapshot, after, before := state.env
     trees := after.infoState.substituteLazy.get.trees.toList
     messages := reported ++ after.messages.toList ++ printed ++ lateMessages after.snapshotTasks }
+
+/-- Only single letters are bound automatically, so that a misspelt name is an error. -/
+def bindingLetters (state : Command.State) : Command.State :=
+  { state with scopes := state.scopes.map fun scope =>
+      { scope with opts := relaxedAutoImplicit.set scope.opts false } }
 
 def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (initial : Command.State)
     (options : CommandOptions) (cancel : IO.CancelToken) :
@@ -98,6 +106,10 @@ def elaborate (input : Parser.InputContext) (start : Parser.ModuleParserState) (
     let logged := parseErrors.toList ++ done.messages
     messages := messages ++ logged.filter (!·.isSilent)
     elaborated := elaborated.push done
+    if options.whole && command.isOfKind ``Parser.Command.exit && !input.atEnd parser.pos then
+      messages := messages.push {
+        fileName := input.fileName, pos := input.fileMap.toPosition (command.getPos?.getD cmdPos)
+        data := "`#exit` leaves the rest of the source unchecked" }
     if Parser.isTerminalCommand command || (← cancel.isSet) then break
     if options.stopAtError && logged.any (·.severity == .error) then break
   return ({ state with messages := {}, infoState := {}, snapshotTasks := #[] }, messages, elaborated)

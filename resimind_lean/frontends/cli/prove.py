@@ -86,9 +86,12 @@ def _show(result: "ProofResult", proof: str | None) -> None:
 
     for part in filter(None, (proof, result.error, result.residual)):
         print(part, end="\n\n")
+    if result.reading:
+        print(f"-- {result.reading}")
     for lemma in result.recalled:
         print("-- seen before: " + "\n-- ".join(describe_record(lemma)))
     provided = "".join(f", provided that {condition} != 0" for condition in result.conditions)
+    provided += "".join(f", provided that {condition}" for condition in result.domain)
     spent = f"{len(result.audit.attempts)} attempts, {result.cost.model_calls} model calls"
     print(f"-- {coloured(result.status)}{provided} ({spent}, {result.cost.seconds:.2f} s)")
 
