@@ -259,3 +259,31 @@ def test_a_project_that_imports_the_export_can_still_use_the_library(run, lake, 
     assert [x.name for x in Library(tmp_path / "library").impact("tri_eq")] == ["next"]
     assert run("memory", "export", project, "--yes", *where).returncode == 0
     assert lake(project, "build").returncode == 0
+
+
+NAMED_LIKE_HELPERS = """\
+def half : Nat → Nat
+  | 0 | 1 => 0
+  | n + 2 => half n + 1
+notation "½" n => half n
+theorem eq_1 : half 2 = 1 := by simp [half]
+theorem proof_1 : 1 = half 2 := eq_1.symm
+@[simp] theorem Nat.match_1 : half 3 = 1 := rfl
+theorem _spare : half 0 = 0 := rfl
+private theorem eq_2 : half 2 = 1 := proof_1.symm
+theorem last : half 2 = 1 := eq_2
+"""
+
+
+def test_a_theorem_named_like_one_of_leans_helpers_is_indexed(lean, tmp_path):
+    for name, text in {
+        "lakefile.toml": 'name = "toy"\ndefaultTargets = ["Toy"]\n[[lean_lib]]\nname = "Toy"\n',
+        "lean-toolchain": f"leanprover/lean4:v{lean.pool.version()}\n",
+        "Toy.lean": NAMED_LIKE_HELPERS,
+    }.items():
+        (tmp_path / name).write_text(text)
+    with Session(project=tmp_path, library=tmp_path / "library") as session:
+        list(session.index())
+        found = {x.name for x in session.library.view().in_module("Toy")}
+        assert found - {"«term½_»"} == {"half", "eq_1", "proof_1", "Nat.match_1", "_spare", "last"}
+        assert {x.name for x in session.library.support("last")} == {"half", "eq_1", "proof_1"}

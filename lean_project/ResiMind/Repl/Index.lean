@@ -1,4 +1,5 @@
 import ResiMind.Repl.Audit
+import ResiMind.Repl.Compat
 /-! # The declarations of imported modules, described for the library -/
 namespace ResiMind.Repl
 open Lean Meta
@@ -11,19 +12,30 @@ def listModules (env : Environment) : IO Json := do
       exported: $(named (·.isExported)), opened: $(named (·.importAll)), is_classic: $(!data.isModule) }
   return json% { modules: $modules }
 
-/-- What a goal can use: the modules that it sees, and the declarations of its own file. -/
-def listScope (env : Environment) : Json :=
-  let seen := env.header.modules.filter (·.hasData) |>.map (·.module)
-  let own := env.toKernelEnv.constants.foldStage2 (s := #[]) fun own name _ => own.push name
-  json% { modules: $seen, own: $(own.filter (!·.isInternalDetail)) }
-
 private def rangesOf (env : Environment) (name : Name) : Option DeclarationRanges :=
   declRangeExt.find? (level := .exported) env name <|> declRangeExt.find? (level := .server) env name
 
-/-- Written in the source, and public. What is not counts as a part of whatever mentions it. -/
+/--
+Whether the source gives this name a place of its own. The helper of a notation points at the whole
+command, and one that an attribute makes points where its parent does.
+-/
+private def namedInSource (env : Environment) (name : Name) (ranges : DeclarationRanges) : Bool :=
+  let place := ranges.selectionRange.pos
+  place != ranges.range.pos && (rangesOf env name.getPrefix).all (·.selectionRange.pos != place)
+
+/--
+Written in the source, and public. What is not counts as a part of whatever mentions it. A name like
+those of Lean's helpers, such as `eq_1`, may be the author's own.
+-/
 private def listed (env : Environment) (name : Name) : Bool :=
-  !name.isInternalDetail && (rangesOf env name).isSome &&
+  !isPrivateName name && !name.hasMacroScopes &&
+    (rangesOf env name).any (fun ranges => !name.isInternalDetail || namedInSource env name ranges) &&
     !(env.find? name matches some (.ctorInfo _)) && !env.isProjectionFn name
+
+/-- What a goal can use: the modules that it sees, and the declarations of its own file. -/
+def listScope (env : Environment) : Json :=
+  let own := env.toKernelEnv.constants.foldStage2 (s := #[]) fun own name _ => own.push name
+  json% { modules: $(visibleModules env), own: $(own.filter (listed env)) }
 
 private def through (env : Environment) (roots : Array Name) : Array ConstantInfo × Array Name :=
   let inner := (reach env.find? roots (listed env)).valuesArray
@@ -41,7 +53,7 @@ private def entry (info : ConstantInfo) (forbidden : Array Name) (ranges : Decla
   let (hyps, conclusion) ← if !isProof then pure (#[], none) else forallTelescope info.type fun names body => do
     let types ← (← names.filterM Meta.isProof).mapM inferType
     return (← types.mapM print, some (← pattern body))
-  let offered := !isInstanceCore env info.name && !Linter.isDeprecated env info.name
+  let offered := !isInstanceName env info.name && !Linter.isDeprecated env info.name
   let unfolds := !isProof && offered && info matches .defnInfo _
   return json% {
     name: $(info.name), is_proof: $isProof, start: $(ranges.range.pos), "end": $(ranges.range.endPos),
