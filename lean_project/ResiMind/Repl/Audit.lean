@@ -60,7 +60,7 @@ def audit (scene : Scene) (base : Environment) (fileMap : FileMap) (elaborated :
     IO (List (String × Json)) := do
   let env := scene.state.env
   let added := addedSince base env
-  let checked := (← base.replay added).toKernelEnv
+  let checked ← replay base.toKernelEnv added
   let afters := (elaborated.map (·.before)).extract 1 |>.push env
   -- The first command after which a constant is there is the one that added it.
   let mut byCommand : Array (Array Name) := .replicate elaborated.size #[]

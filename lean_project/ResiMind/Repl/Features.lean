@@ -1,4 +1,4 @@
-import Lean
+import ResiMind.Repl.Compat
 /-!
 # What the ranking of premises knows about a statement
 
@@ -15,7 +15,7 @@ private structure Seen where
 
 private def head? (env : Environment) (e : Expr) : Option Name := do
   let .const name _ := e.consumeMData.getAppFn | none
-  guard !(Meta.isInstanceCore env name || wasOriginallyTheorem env name)
+  guard !(isInstanceName env name || wasOriginallyTheorem env name)
   return name
 
 private partial def visit (env : Environment) (e : Expr) : StateM Seen Unit := do

@@ -67,8 +67,8 @@ def judge (scene : Scene) (text : String) : IO Json := do
     | .ok declarations => pure declarations
     | .error reason => return refuse reason
   let start ← IO.monoNanosNow
-  let checked ← match ← (scene.imports.full.replay declarations).toBaseIO with
-    | .ok checked => pure checked.toKernelEnv
+  let checked ← match ← (replay scene.imports.full.toKernelEnv declarations).toBaseIO with
+    | .ok checked => pure checked
     | .error error => return refuse s!"the kernel refused the proof: {error}" true
   let goals := (targets scene).map (·.name)
   if goals.isEmpty || goals.any (checked.find? · |>.isNone) then return refuse "nothing was proved"

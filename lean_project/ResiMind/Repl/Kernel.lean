@@ -1,14 +1,11 @@
-import Lean
+import ResiMind.Repl.Compat
 /-! # Asking the kernel, and auditing what a proof rests on -/
 namespace ResiMind.Repl
 open Lean
 
-/-- The driver limits time and memory, so the kernel's own counters are off. -/
-private def kernelOptions : Options := maxRecDepth.set (maxHeartbeats.set {} 0) 100000000
-
 def addToKernel (env : Kernel.Environment) (declaration : Declaration) (cancel : IO.CancelToken) :
     IO (Except Kernel.Exception Kernel.Environment) :=
-  IO.lazyPure fun _ => env.addDecl kernelOptions declaration cancel
+  checkDeclaration env declaration cancel
 
 def allowedAxioms : List Name := [``propext, ``Classical.choice, ``Quot.sound]
 
@@ -67,6 +64,6 @@ def replayUntrusted (base : Environment) (added : Std.HashMap Name ConstantInfo)
     unless info matches .thmInfo _ | .defnInfo _ | .axiomInfo _ do
       throw (.userError s!"{name} is an inductive type or an opaque constant, which a proof may not add")
   if added.isEmpty then return base.toKernelEnv
-  return (← base.replay added).toKernelEnv
+  replay base.toKernelEnv added
 
 end ResiMind.Repl

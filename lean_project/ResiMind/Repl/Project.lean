@@ -87,7 +87,7 @@ def Project.inspect (project : Project) (outside : Imports) (load : Array Name �
   let imports ← if clashes then load foreign else pure outside
   let before := below.foldl addUnchecked imports.env.toKernelEnv
   let constants := Std.HashMap.ofList (data.constants.toList.map fun info => (info.name, info))
-  let replayed ← IO.asTask (discard ((Environment.ofKernelEnv before).replay constants))
+  let replayed ← IO.asTask (discard (replay before constants))
   let after := data.constants.foldl addUnchecked before
   let roots := (data.constants.filter fun info => !info.isUnsafe && !info.isPartial).map (·.name)
   let lines := lines data

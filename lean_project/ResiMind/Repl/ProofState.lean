@@ -35,7 +35,7 @@ def ofInfo (task : Assignment) (info : ContextInfo) (goals : List MVarId) : Proo
   -- The snapshot's generator is older than its metavariables, so new names come from a branch.
   core :=
     { env := info.env.setExporting false, ngen := info.ngen.mkChild.1, nextMacroScope := 1 <<< 20
-      auxDeclNGen := .ofPrefix (info.parentDecl?.getD `_proof ++ `_resimind) }
+      auxDeclNGen := { namePrefix := info.parentDecl?.getD `_proof ++ `_resimind } }
   «meta» := { mctx := info.mctx }
   goals := goals
 
