@@ -147,4 +147,14 @@ theorem sound_rat (x : Nat → Rat) (hypotheses : List Claim) (goal : Claim)
   sound x hypotheses goal h
 
 end Refuted
+
+/-- The goal follows from the hypotheses in every ordered field, whatever the variables stand for. -/
+def Valid (hypotheses : List Claim) (goal : Claim) : Prop :=
+  ∀ (α : Type) [Field α] [LE α] [LT α] [LawfulOrderLT α] [IsLinearOrder α] [OrderedRing α]
+    (x : Nat → α), Claim.Follows x hypotheses goal
+
+theorem Valid.of_refuted (hypotheses : List Claim) (goal : Claim)
+    (h : Refuted (Refuted.start hypotheses goal [])) : Valid hypotheses goal :=
+  fun _ _ _ _ _ _ _ x => Refuted.sound x hypotheses goal h
+
 end ResiMind

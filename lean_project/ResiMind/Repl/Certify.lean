@@ -20,9 +20,13 @@ def loadCheckers : IO Kernel.Environment :=
 def certify (checkers : Kernel.Environment) (request : Json) (cancel : IO.CancelToken) : IO Json := do
   let decode : Decode.DecodeM (Expr × Expr) := do
     let s ← Decode.statement request
-    match request.getObjVal? "point" with
-    | .ok point => return (mkNot s.toExpr, ← Decode.refutation s point)
-    | .error _ => return (s.toExpr, ← Decode.proofTerm s request)
+    if let .ok point := request.getObjVal? "point" then
+      return (mkNot s.toExpr, ← Decode.refutation s point)
+    let (congruences, main) ← Decode.proofs s request
+    if congruences.isEmpty && s.isPolynomialIdentity then return (s.toExpr, s.prove #[] main)
+    let parts := (← s.parts (congruences.map (·.toEqualCalls))).toList
+    let proofs := (congruences.flatMap (·.arguments)).push main
+    return (Statement.allValid parts, proveAllValid parts proofs.toList)
   let (type, value) ← IO.ofExcept (decode.run' {})
   let start ← IO.monoNanosNow
   let result ← addToKernel checkers (.thmDecl { name := `claim, levelParams := [], type, value }) cancel

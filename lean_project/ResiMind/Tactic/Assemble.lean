@@ -4,7 +4,7 @@ import ResiMind.Tactic.Unroll
 /-!
 # From a certificate to a proof term
 
-Nothing here is trusted: the kernel checks the term against `Statement.toExpr`.
+Nothing here is trusted: the kernel checks the term against what `Statement.lean` states.
 -/
 namespace ResiMind
 open Lean
@@ -35,21 +35,14 @@ def Proof.refute (facts : List Claim) (quoted : Expr) : Proof → Expr
       (fails.refute (claim.negation :: facts) (adding (.app (mkConst ``Claim.negation) c)))
 
 /-- Two calls of one function, with a proof for each pair of arguments that they are equal. -/
-structure Congruence where
-  (left right : Nat)
+structure Congruence extends EqualCalls where
   arguments : Array Proof
-
-def Congruence.claim (c : Congruence) : Claim := ⟨.eq, .var c.left, .var c.right⟩
-
-def Atom.arguments : Atom → Array Term
-  | .call _ arguments => arguments
-  | .unknown _ => #[]
 
 /-- A proof of `hypotheses → goal`. -/
 private def follows (atoms : Array Expr) (hypotheses : List Claim) (goal : Claim) (proof : Proof) :
     Expr := Id.run do
   if let ([], .eq, .absurd (.fact 0) (.dense bounds)) := (hypotheses, goal.relation, proof) then
-    if Unroll.covers goal.lhs && Unroll.covers goal.rhs then
+    if goal.lhs.dividesByNumerals && goal.rhs.dividesByNumerals then
       return Unroll.equal atoms bounds goal.lhs goal.rhs
   let facts := goal.negation :: hypotheses.reverse
   return mkApp4 (mkConst ``Refuted.sound_rat) (quoteAtoms OverRat.type (OverRat.num 0) atoms)
@@ -57,7 +50,9 @@ private def follows (atoms : Array Expr) (hypotheses : List Claim) (goal : Claim
 
 /-- A proof of `s`. The congruences come first among the facts, in order. -/
 def Statement.prove (s : Statement) (congruences : Array Congruence) (proof : Proof) : Expr := Id.run do
-  let atoms := s.atomExprs
+  let bound := if congruences.isEmpty then [] else s.hypotheses
+  let given := (Array.range bound.length).reverse.map Expr.bvar
+  let atoms := s.atomExprs bound.length
   let mut claims := #[]
   let mut proofs := #[]
   for c in congruences do
@@ -67,7 +62,9 @@ def Statement.prove (s : Statement) (congruences : Array Congruence) (proof : Pr
     let arrows (n : Nat) := n.repeat (Expr.forallE `_ OverRat.type · .default) OverRat.type
     let mut same := mkApp2 (mkConst ``Eq.refl [1]) (arrows left.size) f
     for a in left, b in right, argument in c.arguments, i in [0:left.size] do
-      let equal := mkAppN (follows atoms claims.toList ⟨.eq, a, b⟩ argument) proofs
+      let (facts, known) :=
+        if c.underHypotheses then (claims.toList ++ bound, proofs ++ given) else (claims.toList, proofs)
+      let equal := mkAppN (follows atoms facts ⟨.eq, a, b⟩ argument) known
       let (a, b) := (OverRat.term atoms a, OverRat.term atoms b)
       same := mkAppN (mkConst ``congr [1, 1])
         #[OverRat.type, arrows (left.size - i - 1), f, g, a, b, same, equal]
@@ -75,7 +72,19 @@ def Statement.prove (s : Statement) (congruences : Array Congruence) (proof : Pr
       g := .app g b
     claims := claims.push c.claim
     proofs := proofs.push same
-  return s.bind .lam (mkAppN (follows atoms (claims.toList ++ s.hypotheses) s.goal proof) proofs)
+  let body := mkAppN (follows atoms (claims.toList ++ s.hypotheses) s.goal proof) (proofs ++ given)
+  return s.bind .lam <| bound.zipIdx.foldr (init := body) fun (h, depth) rest =>
+    .lam `h (OverRat.claim (s.atomExprs depth) h) rest .default
+
+/-- A proof of `Statement.allValid parts`, from a proof for each. -/
+def proveAllValid : List (List Claim × Claim) → List Proof → Expr
+  | (hypotheses, goal) :: parts, proof :: proofs =>
+    let facts := goal.negation :: hypotheses.reverse
+    let stated (head : Name) := mkApp2 (mkConst head) (Claim.quoteList hypotheses) goal.quote
+    mkApp4 (mkConst ``And.intro) (stated ``Valid) (Statement.allValid parts)
+      (.app (stated ``Valid.of_refuted) (proof.refute facts (Claim.quoteList facts)))
+      (proveAllValid parts proofs)
+  | _, _ => mkConst ``True.intro
 
 def Term.substitute (point : Array Term) (t : Term) : Term :=
   Term.rec .num (point[·]!) (fun _ => .neg) (fun _ _ => .add) (fun _ _ => .sub) (fun _ _ => .mul)

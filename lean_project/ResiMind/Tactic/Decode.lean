@@ -99,8 +99,8 @@ partial def proof (facts : List Claim) (json : Json) : DecodeM Proof := do
   | some asked => return .absurd found asked
   | none => return .absurd found (← Method.plan (Fraction.cleared (found.term facts)))
 
-/-- The proof term for `s` that a certificate describes. -/
-def proofTerm (s : Statement) (certificate : Json) : DecodeM Expr := do
+/-- The congruences and the main proof that a certificate has for `s`. -/
+def proofs (s : Statement) (certificate : Json) : DecodeM (Array Congruence × Proof) := do
   let mut facts := []
   let mut congruences := #[]
   for json in items certificate "congruences" do
@@ -108,13 +108,20 @@ def proofTerm (s : Statement) (certificate : Json) : DecodeM Expr := do
       | throw "a congruence equates two calls"
     let atoms := (← get).list
     let pairs := atoms[left]!.arguments.zip atoms[right]!.arguments
+    let underHypotheses := json.getObjValD "under_hyps" == true
+    let known := if underHypotheses then s.hypotheses.reverse ++ facts else facts
     let arguments ← (pairs.zip (items json "arguments")).mapM fun ((a, b), json) =>
-      proof (⟨.ne, a, b⟩ :: facts) json
-    let congruence : Congruence := { left, right, arguments }
+      proof (⟨.ne, a, b⟩ :: known) json
+    let congruence : Congruence := { left, right, underHypotheses, arguments }
     congruences := congruences.push congruence
     facts := congruence.claim :: facts
   let main ← proof (s.goal.negation :: s.hypotheses.reverse ++ facts) (certificate.getObjValD "proof")
   if (← get).list.size > s.atoms.size then throw "the certificate has a name that the statement lacks"
+  return (congruences, main)
+
+/-- The proof term for `s` over `Rat` that a certificate describes. -/
+def proofTerm (s : Statement) (certificate : Json) : DecodeM Expr := do
+  let (congruences, main) ← proofs s certificate
   return s.prove congruences main
 
 /-- The proof term for `¬s`, given each unknown's value. -/

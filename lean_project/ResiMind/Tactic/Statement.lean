@@ -1,10 +1,11 @@
-import Lean.Expr
-import ResiMind.Certificate.Claim
+import ResiMind.Tactic.Quote
 /-!
 # From a claim to the proposition that the kernel is asked about
 
-This file is trusted: it decides what a theorem says. It writes the ordinary `Rat` operations, the
-same as Lean's elaborator does for a statement with annotated numerals.
+This file is trusted: it decides what a theorem says. Over `Rat` it writes the ordinary operations,
+as Lean's elaborator does for a statement with annotated numerals. But `Rat` has no square root of 2,
+so only a counterexample or a polynomial identity is stated there alone. Anything else is stated for
+every ordered field, as `Valid`.
 -/
 namespace ResiMind
 open Lean
@@ -14,6 +15,25 @@ inductive Atom where
   | unknown (name : String)
   | call (function : String) (arguments : Array Term)
   deriving BEq, Hashable, Inhabited
+
+def Atom.arguments : Atom → Array Term
+  | .call _ arguments => arguments
+  | .unknown _ => #[]
+
+/-- Whether each divisor is a positive numeral. -/
+def Term.dividesByNumerals : Term → Bool
+  | .num _ | .var _ => true
+  | .neg a | .pow a _ | .div a (.num (_ + 1)) => a.dividesByNumerals
+  | .add a b | .sub a b | .mul a b => b.dividesByNumerals && a.dividesByNumerals
+  | .div .. => false
+
+/-- Two calls that are to be shown equal, by their numbers among the atoms. -/
+structure EqualCalls where
+  (left right : Nat)
+  /-- Whether the proofs for their arguments may use the statement's hypotheses. -/
+  underHypotheses : Bool
+
+def EqualCalls.claim (c : EqualCalls) : Claim := ⟨.eq, .var c.left, .var c.right⟩
 
 /-- `∀ unknowns and functions, hypotheses → goal`. -/
 structure Statement where
@@ -101,6 +121,27 @@ def toExpr (s : Statement) : Expr :=
   let goal := OverRat.claim (s.atomExprs s.hypotheses.length) s.goal
   s.bind .forallE <| s.hypotheses.zipIdx.foldr (init := goal) fun (h, depth) rest =>
     .forallE `h (OverRat.claim (s.atomExprs depth) h) rest .default
+
+def isPolynomialIdentity (s : Statement) : Bool :=
+  s.hypotheses.isEmpty && s.goal.relation == .eq && s.goal.lhs.dividesByNumerals &&
+    s.goal.rhs.dividesByNumerals
+
+/-- What must be `Valid` for `s` to hold in every ordered field: each pair of arguments, then the goal. -/
+def parts (s : Statement) (equal : Array EqualCalls) : Except String (Array (List Claim × Claim)) := do
+  let mut earlier := []
+  let mut parts := #[]
+  for c in equal do
+    let (some left@(.call ..), some right) := (s.atoms[c.left]?, s.atoms[c.right]?) | throw "not a call"
+    unless left.binder == right.binder do throw "a congruence equates calls of one function"
+    for a in left.arguments, b in right.arguments do
+      parts := parts.push (if c.underHypotheses then earlier ++ s.hypotheses else earlier, ⟨.eq, a, b⟩)
+    earlier := earlier ++ [c.claim]
+  return parts.push (earlier ++ s.hypotheses, s.goal)
+
+/-- `Valid … ∧ Valid … ∧ True`, for each of the parts. -/
+def allValid (parts : List (List Claim × Claim)) : Expr :=
+  parts.foldr (init := mkConst ``True) fun (hypotheses, goal) =>
+    mkAnd (mkApp2 (mkConst ``Valid) (Claim.quoteList hypotheses) goal.quote)
 
 end Statement
 end ResiMind

@@ -9,13 +9,6 @@ arguments, and in that `Trace` carries two sizes beside the value.
 namespace ResiMind.Unroll
 open Lean
 
-/-- Whether every divisor is a numeral other than zero, which is all that the lemmas cover. -/
-def covers : Term → Bool
-  | .num _ | .var _ => true
-  | .neg a | .pow a _ | .div a (.num (_ + 1)) => covers a
-  | .add a b | .sub a b | .mul a b => covers b && covers a
-  | .div .. => false
-
 /-- One lemma's conclusion, and its proof. -/
 structure Step where
   scale : Nat
@@ -148,7 +141,7 @@ def equal (atoms : Array Expr) (bounds : Bounds) (lhs rhs : Term) : Expr :=
 
 /-- A proof that two terms without variables differ, unless the modulus happens to hide it. -/
 def different? (lhs rhs : Term) : Option Expr := do
-  guard (covers lhs && covers rhs)
+  guard (lhs.dividesByNumerals && rhs.dividesByNumerals)
   let prime := 2 ^ 61 - 1
   let family := Family.of ``Residue #[mkRawNatLit prime] (mkRawNatLit prime) 0 default
   let (proof, scale) := family.conclude lhs rhs

@@ -1,6 +1,8 @@
 """The options that commands share."""
 
 import inspect
+import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -106,8 +108,13 @@ def with_session(
             chosen = {name: given.pop(name) for name in common}
             chosen["project"] = chosen["project"] or (project(given) if project else None)
             is_new = bool(creates(given) if callable(creates) else creates)
-            with _session(**chosen, stores="library" in common, creates=is_new) as lean:
-                command(lean, **given)
+            try:
+                with _session(**chosen, stores="library" in common, creates=is_new) as lean:
+                    command(lean, **given)
+            except BrokenPipeError:
+                # The reader has had enough, as `head` does. Typer's status for that would mean "refuted".
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+                sys.exit(128 + signal.SIGPIPE)
 
         parameters = [*inspect.signature(command).parameters.values(), *common.values()][1:]
         vars(run)["__signature__"] = inspect.Signature(parameters)
