@@ -32,6 +32,11 @@ _HIGHEST_FACTORED = 200
 _HURRIED_MONOMIALS, _HURRIED_DEGREE = 5_000, 64
 
 
+def unknowns_in(polynomial: Polynomial) -> frozenset[int]:
+    """The numbers of the generators that occur in it."""
+    return frozenset(index for index, degree in enumerate(polynomial.degrees()) if degree > 0)
+
+
 def checked_product(a: Polynomial, b: Polynomial) -> Polynomial:
     pairs = len(a) * len(b)
     if pairs > MAX_MONOMIALS:

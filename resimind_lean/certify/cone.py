@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 
 from flint import fmpq, fmpq_mat
 
-from resimind_lean.certify.algebra import Polynomial
+from resimind_lean.certify.algebra import Polynomial, unknowns_in
 from resimind_lean.certify.certificate import Absurd, add
 from resimind_lean.certify.clock import check_time
 from resimind_lean.certify.facts import Facts, Known
@@ -48,11 +48,7 @@ class Cone:
                 distinct[key] = (known.scaled(1 / size), reduced / size)
         self.items = list(distinct.values())
         everything = [reduced for _, reduced in self.items] + ideal.basis
-        self.variables = [
-            i
-            for i in range(self.ring.context.nvars())
-            if any(p.degrees()[i] > 0 for p in everything)
-        ]
+        self.variables = sorted(frozenset().union(*map(unknowns_in, everything)))
         self.homogeneous = all(
             len({sum(m) for m in p.monoms()}) == 1 and p.total_degree() > 0 for p in everything
         )

@@ -7,11 +7,12 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from itertools import islice, pairwise, product
-from typing import Any
+from math import isqrt
+from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_poly
 
-from resimind_lean.certify.algebra import Polynomial, Ring
+from resimind_lean.certify.algebra import Polynomial, Ring, unknowns_in
 from resimind_lean.certify.clock import GaveUp, check_time
 from resimind_lean.certify.ideal import isolated, substitute
 from resimind_lean.terms.parsing import exact
@@ -29,6 +30,7 @@ _COMPARE = {
 _SMALL = [fmpq(n) for n in (1, 2, 0, -1, 3, -2)]
 _FRACTIONS = [fmpq(n, d) for d in (1, 1, 2, 3, 4, 10) for n in (0, 1, 1, 2, 3, 5, 7)]
 _HIGHEST_SOLVED_DEGREE = 40
+_MANY_UNKNOWNS = 16
 
 
 def value_at(term: Term, point: Point) -> fmpq:
@@ -56,6 +58,8 @@ def find_point(claims: Sequence[Claim], ring: Callable[[], Ring], tries: int) ->
         check_time()
     with suppress(GaveUp, ZeroDivisionError):
         if names or opaque:
+            # A try costs more with each unknown, and is less likely to differ from the last.
+            tries = min(tries, max(tries * _MANY_UNKNOWNS // len(ring().atoms), 2))
             for solved in islice(_Solver(ring(), claims).points(), tries):
                 if solved and _all_hold(claims, partial(ring().value, point=solved)):
                     return {name: solved[ring().atoms.index((f"${name}",))] for name in names}
@@ -78,23 +82,36 @@ def _guesses(count: int) -> Iterator[Sequence[fmpq]]:
         ]
 
 
+class _Constraint(NamedTuple):
+    relation: str
+    polynomial: Polynomial
+    unknowns: frozenset[int]
+
+    @classmethod
+    def of(cls, relation: str, polynomial: Polynomial) -> "_Constraint":
+        return cls(relation, polynomial, unknowns_in(polynomial))
+
+    def at(self, index: int, value: Polynomial) -> "_Constraint":
+        if index not in self.unknowns:
+            return self
+        return _Constraint.of(self.relation, substitute(self.polynomial, index, value))
+
+    def in_one(self, index: int) -> fmpq_poly | None:
+        return _univariate(self.polynomial, index) if self.unknowns == {index} else None
+
+
 class _Solver:
     """Fixes one variable after another: by an equation if one allows it, else within the bounds."""
 
     def __init__(self, ring: Ring, claims: Sequence[Claim]) -> None:
         self._ring, self._chance = ring, random.Random(0)
-        ratios = [(claim.relation, ring.ratio(claim.difference())) for claim in claims]
-        self._equations = [ratio.above for relation, ratio in ratios if relation == "="]
-        self._bounds = [
-            (
-                relation,
-                ratio.above * ratio.denominator
-                if relation != "!=" and ratio.below
-                else ratio.above,
-            )
-            for relation, ratio in ratios
-            if relation != "="
-        ]
+        self._equations, self._bounds = list[_Constraint](), list[_Constraint]()
+        for claim in claims:
+            ratio = ring.ratio(claim.difference())
+            signed = claim.relation not in ("=", "!=") and ratio.below
+            polynomial = ratio.above * ratio.denominator if signed else ratio.above
+            constraints = self._equations if claim.relation == "=" else self._bounds
+            constraints.append(_Constraint.of(claim.relation, polynomial))
 
     def points(self) -> Iterator[list[fmpq] | None]:
         for attempt in range(10**6):
@@ -110,18 +127,20 @@ class _Solver:
         self._chance.shuffle(free)
         fixed: list[tuple[int, Polynomial]] = []
         while free:
-            equations = [equation for equation in equations if not equation.is_zero()]
-            if any(equation.is_constant() for equation in equations):
+            check_time()
+            if any(not each.unknowns and not each.polynomial.is_zero() for each in equations):
                 return None
-            step = next(filter(None, map(isolated, equations)), None) or self._choose(
+            equations = [each for each in equations if each.unknowns]
+            solved = (isolated(each.polynomial) for each in equations)
+            step = next(filter(None, solved), None) or self._choose(
                 free, equations, bounds, attempt
             )
             if not step:
                 return None
             fixed.append(step)
             free.remove(step[0])
-            equations = [substitute(equation, *step) for equation in equations]
-            bounds = [(relation, substitute(bound, *step)) for relation, bound in bounds]
+            equations = [equation.at(*step) for equation in equations]
+            bounds = [bound.at(*step) for bound in bounds]
         values = [fmpq(0)] * len(fixed)
         for index, value in reversed(fixed):
             values[index] = value(*values)
@@ -130,13 +149,16 @@ class _Solver:
     def _choose(
         self,
         free: list[int],
-        equations: list[Polynomial],
-        bounds: Sequence[tuple[str, Polynomial]],
+        equations: Sequence[_Constraint],
+        bounds: Sequence[_Constraint],
         attempt: int,
     ) -> tuple[int, Polynomial] | None:
-        lone = next(((i, p) for e in equations for i in free if (p := _univariate(e, i))), None)
+        lone = next(((i, p) for e in equations for i in e.unknowns if (p := e.in_one(i))), None)
         index = lone[0] if lone else free[-1]
-        limits = [(relation, p) for relation, bound in bounds if (p := _univariate(bound, index))]
+        if not lone and self._ring.context.nvars() > _MANY_UNKNOWNS:
+            # Along a long chain of bounds, only a neighbour of a fixed unknown is sure to have room.
+            index = next((min(each.unknowns) for each in bounds if len(each.unknowns) == 1), index)
+        limits = [(bound.relation, p) for bound in bounds if (p := bound.in_one(index))]
         if lone:
             options = [root for root, _ in lone[1].roots()]
         else:
@@ -192,5 +214,5 @@ def _between_roots(polynomials: Sequence[fmpq_poly]) -> list[fmpq]:
 def _simplest(low: Fraction, high: Fraction) -> Fraction:
     middle, limit = (low + high) / 2, 1
     while not low < middle.limit_denominator(limit) < high:
-        limit *= 4
+        limit *= max(4, isqrt(limit))
     return middle.limit_denominator(limit)

@@ -57,8 +57,14 @@ def settle(search: Search, terms: Iterable[Term], known: Sequence[Claim]) -> Div
     return result
 
 
+def _only_excludes(known: Sequence[Claim]) -> bool:
+    return all(claim.relation == "!=" for claim in known)
+
+
 def _signs(search: Search, term: Term, known: list[Claim]) -> int:
     """How many of the two signs it is seen to take."""
+    # A sign that is taken somewhere is also taken off the places where other divisors are zero.
+    known = [] if _only_excludes(known) else known
     return sum(
         search.point([*known, Claim(sign, term, ZERO)], _TRIES) is not None for sign in (">", "<")
     )
@@ -67,6 +73,11 @@ def _signs(search: Search, term: Term, known: list[Claim]) -> int:
 def _never_zero(search: Search, term: Term, known: list[Claim], signs: int) -> Proof | None:
     if signs < 2 or any(claim.relation in ORDERS for claim in known):
         return search.prove(nonzero(term), known)
+    if known and _only_excludes(known):
+        above = search.ring.ratio(term).above
+        numerators = (search.ring.ratio(claim.difference()).above for claim in known)
+        if not above.is_constant() and all(above.gcd(other).is_constant() for other in numerators):
+            return None
     return search.by_algebra([*known, nonzero(term).negation()]) if known else None
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from resimind_lean.certify.algebra import Polynomial, checked_product
+from resimind_lean.certify.algebra import Polynomial, checked_product, unknowns_in
 from resimind_lean.certify.certificate import Absurd, add, multiply
 from resimind_lean.certify.clock import GaveUp, check_time
 from resimind_lean.certify.facts import Facts, Known
@@ -49,6 +49,9 @@ def substitute(polynomial: Polynomial, index: int, value: Polynomial) -> Polynom
         return polynomial
     if len(value) > 1 and len(value) ** min(degree, 30) * len(polynomial) > 10**9:
         raise GaveUp("substituting would give too many terms")
+    if degree == 1:
+        slope = polynomial.derivative(index)
+        return polynomial + slope * (value - polynomial.context().gen(index))
     images = list(polynomial.context().gens())
     images[index] = value
     return polynomial.compose(*images)
@@ -78,14 +81,20 @@ class Ideal:
 
     def _eliminate(self, waiting: list[Combination]) -> list[Combination]:
         """Substitution is far cheaper than Buchberger's algorithm, so it goes first."""
+        unknowns = {id(c): unknowns_in(c.polynomial) for c in waiting}
         while True:
-            waiting = [c for c in map(self._reduced, waiting) if not c.polynomial.is_zero()]
+            check_time()
+            waiting = [c for c in waiting if not c.polynomial.is_zero()]
             waiting.sort(key=lambda c: (c.polynomial.total_degree(), len(c.polynomial)))
             chosen = next(((c, found) for c in waiting if (found := isolated(c.polynomial))), None)
             if not chosen:
                 return waiting
             self._solved.append((*chosen[1], chosen[0]))
             waiting = [c for c in waiting if c is not chosen[0]]
+            for position, each in enumerate(waiting):
+                if chosen[1][0] in unknowns[id(each)]:
+                    reduced = waiting[position] = self._reduced(each)
+                    unknowns[id(reduced)] = unknowns_in(reduced.polynomial)
 
     def _complete(self, waiting: list[Combination]) -> None:
         pairs: list[tuple[int, int, int]] = []
@@ -124,9 +133,11 @@ class Ideal:
                 return Combination(rest, {})
             return current.minus(by.times((current.polynomial - rest) / by.polynomial))
 
+        degrees = start.polynomial.degrees() if self._solved else ()
         for index, value, equation in self._solved:
-            if start.polynomial.degrees()[index] > 0:
+            if degrees[index] > 0:
                 start = step(start, equation, substitute(start.polynomial, index, value))
+                degrees = start.polynomial.degrees()
         changed = bool(self._basis)
         while changed:
             changed = False

@@ -160,7 +160,7 @@ class Vocabulary:
                     known.update(_letters(word))
         for word in long:
             letters = _letters(word)
-            doubt = Doubt.LETTERS if len(letters) == 2 else Doubt.WORD
+            doubt = Doubt.LETTERS if len(letters) == 2 and not word.isupper() else Doubt.WORD
             if known.issuperset(letters) or self.settle(doubt):
                 self._spellings[word] = letters
 
