@@ -4,7 +4,7 @@ from typing import Generic, NamedTuple, TypeVar, final
 
 from resimind_lean.lean.messages import Certified, Certify, Judged, Stepped
 from resimind_lean.lean.pool import Pool
-from resimind_lean.lean.worker import NoAnswer
+from resimind_lean.lean.worker import NoAnswer, timed_out
 
 ALLOWED_AXIOMS = ("Classical.choice", "Quot.sound", "propext")
 _SEAL = object()
@@ -47,7 +47,9 @@ class Submission:
             return line
         reply = Certified.model_validate_json(line)
         if not reply.accepted:
-            return reply.failure(self._timeout) or NoAnswer("the kernel refused the proof")
+            if reply.timed_out:
+                return timed_out(self._timeout)
+            return NoAnswer(reply.error or "the kernel refused the proof", "refused")
         return Theorem(_SEAL, self._request, reply.kernel_nanos / 1e9)
 
 

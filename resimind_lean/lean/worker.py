@@ -10,6 +10,7 @@ from collections import deque
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from time import monotonic
+from typing import Literal
 
 from resimind_lean.errors import SetupError
 from resimind_lean.lean.cancelling import CANCELLED, NEVER, cancellation, cancelled_by
@@ -25,6 +26,9 @@ class NoAnswer:
     """Lean did not get to an answer. That is never a yes, and never a no."""
 
     reason: str
+    kind: Literal[
+        "timeout", "memory", "crash", "cancelled", "closed", "setup", "refused", "limit"
+    ] = "crash"
 
 
 Reply = bytes | NoAnswer

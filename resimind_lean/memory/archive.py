@@ -1,7 +1,7 @@
 """The archive: a SQLite index that is a fold over the log, and can be rebuilt from it.
 
 It keeps each record's whole history, so that any question can be asked as of any event. The text
-of a record is never kept here, only its place in the log.
+of a record is kept here only where a merge or damage makes it differ from its line in the log.
 """
 
 import json
@@ -13,8 +13,9 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from resimind_lean.memory.history import UNREADABLE, Entry
 from resimind_lean.memory.patterns import as_term, path_of, triggers
-from resimind_lean.memory.recall import Entry, Event, Head
+from resimind_lean.memory.recall import REF_DIGITS, Event, Head
 from resimind_lean.memory.records import Lemma, id_of, number_of
 
 FOREVER = 2**62
@@ -22,7 +23,8 @@ IN_NAME = "0n"
 """Marks the words of a name. A column filter would read every match in the statements too."""
 LOST_REVOCATION = "its revocation is missing from the log"
 _SCHEMA = """
-CREATE TABLE events (seq INTEGER PRIMARY KEY, offset, time);
+CREATE TABLE events (seq INTEGER PRIMARY KEY, offset, time, hash);
+CREATE TABLE rewritten (offset INTEGER PRIMARY KEY, event);
 CREATE INDEX events_by_time ON events (time);
 CREATE TABLE lemmas (lemma INTEGER PRIMARY KEY, key TEXT, namespace, kind, size);
 CREATE INDEX lemmas_by_key ON lemmas (key);
@@ -43,6 +45,8 @@ CREATE TABLE attempts (seq INTEGER, goal, strategy, tries, successes, seconds);
 CREATE TABLE damage (seq, what);
 CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61');
 """
+# Times never fall, so that a view as of a time holds nothing later, even after a merge.
+_EVENT = "INSERT INTO events VALUES (?, ?, max(?, coalesce((SELECT max(time) FROM events), '')), ?)"
 _DEPENDENTS = f"""
 WITH RECURSIVE reached(lemma) AS (
   VALUES (?) UNION SELECT child FROM edges JOIN reached ON parent = lemma WHERE used AND until = {FOREVER})
@@ -55,10 +59,11 @@ WHERE status IS NOT 'proved'
 
 
 def lemma_in(event: Event) -> Lemma:
+    """The event's record, or a stand-in if that cannot be read."""
     try:
         return Lemma.model_validate(event.get("record"))
     except ValidationError:
-        return Lemma(name=str(event.get("id", "unreadable")), statement="(the record is damaged)")
+        return Lemma(name=str(event.get("id", "unreadable")), statement=UNREADABLE)
 
 
 def spaced(name: str) -> str:
@@ -67,26 +72,43 @@ def spaced(name: str) -> str:
 
 
 class Archive:
+    """The index's connection, and the head of the log that it has folded."""
+
     def __init__(self, db: sqlite3.Connection, head: Head) -> None:
         self.db, self.head = db, head
 
     @classmethod
     def create(cls, db: sqlite3.Connection) -> "Archive":
+        """An empty index in `db`. Like the other methods, it raises `sqlite3.Error`."""
         db.executescript(_SCHEMA)
         return cls(db, Head())
 
-    def apply(self, entry: Entry, lemma: Lemma | None = None) -> None:
-        """Folds in one event. `lemma` saves reading the record again."""
-        event = entry.event
-        if entry.damage:
-            self._damaged(entry)
+    def hash_of(self, lemma_id: str) -> str:
+        """The start of the hash of that record's admission, or an empty string."""
+        query = "SELECT hash FROM events WHERE seq = ?"
+        row = self.db.execute(query, [number_of(lemma_id)]).fetchone()
+        return str(row[0]) if row else ""
+
+    def apply(self, entry: Entry) -> None:
+        """Folds in one event, or one report of loss."""
+        event, lemma = entry.event, entry.lemma
+        if not event:
+            self._lost(entry)
             return
-        self.notice_losses(event["seq"] - 1, Head.after(event), event["kind"] == "revoked")
-        self.head = Head.after(event)
-        seq, number = self.head.seq, number_of(event.get("id"))
-        self.db.execute("INSERT INTO events VALUES (?, ?, ?)", (seq, entry.offset, self.head.time))
+        seq, number = event["seq"], number_of(event.get("id"))
+        self.head = self.head._replace(seq=seq) if entry.damage else Head.after(event)
+        self.db.execute(_EVENT, (seq, entry.offset, event["time"], event["hash"][:REF_DIGITS]))
+        if entry.rewritten:
+            self.db.execute(
+                "INSERT INTO rewritten VALUES (?, ?)", (entry.offset, json.dumps(event))
+            )
+        if entry.damage:
+            self._damaged(entry, number)
+            return
         words = f"{event['kind']} {event.get('id', '')} {event.get('text', '')}"
         match event["kind"]:
+            case "restored" if not number or self._is_revoked(number):
+                pass  # Another branch revoked it meanwhile.
             case "admitted" | "restored":
                 lemma = lemma or lemma_in(event)
                 self._record(number, entry.offset, lemma)
@@ -112,42 +134,28 @@ class Archive:
                 self.db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", attempts)
         self.db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (seq, words))
 
-    def notice_losses(self, expected: int, later: Head, revokes: bool = False) -> None:
-        """Compares what has been folded with what a later, intact witness says came before it."""
-        if expected > self.head.seq:
-            first = self.head.seq + 1
-            self._note(
-                f"event {first} is missing"
-                if first == expected
-                else f"events {first} to {expected} are missing"
-            )
-            self.head = self.head._replace(seq=expected)
-        lost = later.revocations - revokes - self.head.revocations
-        if lost == 1 and not revokes:
-            self._withdraw(number_of(later.last_revoked), "quarantined", LOST_REVOCATION)
-        elif lost > 0:
-            for (number,) in self.db.execute(
-                "SELECT lemma FROM versions WHERE until = ? AND status = 'proved'", [FOREVER]
-            ).fetchall():
+    def _lost(self, entry: Entry) -> None:
+        self.head = self.head._replace(seq=max(self.head.seq, entry.lost_up_to))
+        if entry.damage:
+            self._note(entry.damage)
+        if entry.lost_revocations == 1 and entry.last_revoked:
+            self._withdraw(number_of(entry.last_revoked), "quarantined", LOST_REVOCATION)
+        elif entry.lost_revocations:
+            query = "SELECT lemma FROM versions WHERE until = ? AND status = 'proved'"
+            for (number,) in self.db.execute(query, [FOREVER]).fetchall():
                 self._change(
                     number, status="quarantined", reason="revocations are missing from the log"
                 )
 
-    def _damaged(self, entry: Entry) -> None:
-        event, claimed = entry.event, entry.event.get("seq")
-        if entry.damage == "was edited" or not isinstance(claimed, int):
-            claimed = self.head.seq + 1
-        self.head = self.head._replace(seq=max(self.head.seq, claimed))
-        what = f"event {claimed} {entry.damage}"
+    def _damaged(self, entry: Entry, number: int) -> None:
+        what = f"event {self.head.seq} {entry.damage}"
         self._note(what)
-        self.db.execute(
-            "INSERT OR IGNORE INTO events VALUES (?, ?, ?)", (claimed, entry.offset, self.head.time)
-        )
-        if event.get("kind", "admitted") == "admitted" and not self._current(claimed):
-            self._record(claimed, entry.offset, lemma_in(event))
-        for number in {claimed, number_of(event.get("id"))}:
-            if (current := self._current(number)) and current["status"] != "revoked":
-                self._withdraw(number, "quarantined", what)
+        if entry.lemma and number == self.head.seq:
+            self._record(number, entry.offset, entry.lemma)
+        self._withdraw(number, "quarantined", what)
+
+    def _is_revoked(self, number: int) -> bool:
+        return bool((current := self._current(number)) and current["status"] == "revoked")
 
     def _note(self, what: str) -> None:
         self.db.execute("INSERT INTO damage VALUES (?, ?)", (self.head.seq, what))
@@ -170,7 +178,8 @@ class Archive:
         for parent, found in db.execute(_NOT_PROVED, [json.dumps([*used])]) if used else ():
             if not found:
                 status = "quarantined"
-                reason = f"it rests on {id_of(parent)}, which is missing from the log"
+                lost = id_of(parent) if parent else "another branch's record"
+                reason = f"it rests on {lost}, which is missing from the log"
             elif used[parent] and status == "proved":
                 status, reason = "suspect", f"it rests on {id_of(parent)}, which is {found}"
         if lemma.module:
@@ -196,6 +205,8 @@ class Archive:
             db.executemany("INSERT OR IGNORE INTO paths VALUES (?, ?)", paths)
 
     def _withdraw(self, number: int, status: str, reason: str) -> None:
+        if self._is_revoked(number):
+            return
         for (dependent,) in self.db.execute(_DEPENDENTS, [number]).fetchall():
             self._change(
                 dependent,

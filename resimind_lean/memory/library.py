@@ -134,7 +134,10 @@ class Library:
                 same = [old for old in earlier if _stands_for(old, lemma, after_revocation)]
                 if not same:
                     same = [self._numbered(view, lemma, view.seq + len(events) + 1)]
-                    events.append((holding("admitted", same[0]), same[0]))
+                    event = holding("admitted", same[0])
+                    if earlier:  # So that a merge does not take it for a repeat of one of them.
+                        event["replaces"] = [old.id for old in earlier]
+                    events.append((event, same[0]))
                     events += [
                         ({"kind": "superseded", "id": old.id, "by": same[0].id}, None)
                         for old in earlier
@@ -164,7 +167,7 @@ class Library:
         with self._store.locked():
             # It may have been revoked or restored while Lean was at work.
             now = self.get(old.id)
-            if (now.seq, now.status) == (old.seq, old.status):
+            if (now.seq, now.time, now.status) == (old.seq, old.time, old.status):
                 kept = {
                     "id": old.id,
                     "name": old.name,

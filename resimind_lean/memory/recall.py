@@ -1,49 +1,55 @@
 """Recall: the log of events, append-only and hash-chained.
 
-Each line is a JSON object that ends with the hash of what comes before on that line, and names the
-hash of the line above. It also counts the revocations so far and names the latest, so that losing
-an event that withdrew a lemma cannot go unnoticed.
+Each line is a JSON object that ends with its own hash, and names the hash of the event that it was
+written after. It also counts the revocations so far and names the latest, so that losing an event
+that withdrew a lemma cannot go unnoticed.
+
+Two git branches give the same numbers to different events. So `refs` pairs each id that an event
+mentions with the hash of that record's admission, which means the same on every branch.
 """
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from resimind_lean.errors import InputError
 
 FORMAT = 1
+REF_DIGITS = 16
 Event = dict[str, Any]
+Count = Annotated[int, Field(ge=0, lt=2**31)]
+_ID_FIELDS = ("id", "by", "last_revoked")
 _HASH_FIELD = b',"hash":"'
+_CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
 
 class Head(NamedTuple):
     """What the next event must continue from."""
 
-    seq: int = 0
+    seq: Count = 0
     hash: str = ""
     time: str = ""
-    revocations: int = 0
+    revocations: Count = 0
     last_revoked: str | None = None
 
     @classmethod
     def after(cls, event: Event) -> "Head":
+        """The head of a log that ends with `event`."""
         return cls._make(event.get(name, default) for name, default in cls._field_defaults.items())
 
 
-class Entry(NamedTuple):
-    offset: int
-    event: Event
-    damage: str | None = None
-
-
 def parse(line: bytes) -> tuple[Event, bool]:
-    """The event as far as it can be read, and whether its hash is right."""
+    """Returns the event as far as it can be read, and whether its hash is right.
+
+    Raises `InputError` if a later format wrote it.
+    """
     line = line.strip().removeprefix(b"\xef\xbb\xbf")
     try:
         event = from_json(line)
@@ -56,31 +62,57 @@ def parse(line: bytes) -> tuple[Event, bool]:
             f"this library has format {event['format']}, and this resimind-lean reads up to "
             f"{FORMAT}; upgrade resimind-lean"
         )
-    body = line.rpartition(_HASH_FIELD)[0]
-    shaped = all(isinstance(event.get(name), int) for name in ("seq", "revocations"))
-    return event, shaped and sha256(body).hexdigest() == event.get("hash")
+    return event, sha256(line.rpartition(_HASH_FIELD)[0]).hexdigest() == event.get("hash")
+
+
+def with_ids(event: Event, change: Callable[[str], str]) -> Event:
+    """A copy of the event, with `change` applied to each id of an earlier record."""
+    event = dict(event)
+    for name in ("by", "last_revoked") if event["kind"] == "admitted" else _ID_FIELDS:
+        if event.get(name):
+            event[name] = change(event[name])
+    holder = event
+    if event["kind"] in ("admitted", "restored"):
+        holder = event["record"] = dict(event["record"])
+    for name in ("parents", "needs") if holder is not event else ("offered", "used"):
+        if name in holder:
+            holder[name] = [change(each) for each in holder[name]]
+    if "replaces" in event:
+        event["replaces"] = [change(each) for each in event["replaces"]]
+    return event
 
 
 class Recall:
+    """The file `events.jsonl`. Its methods raise `OSError`, and the caller holds the lock."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def append(self, head: Head, contents: Iterable[Event]) -> list[Entry]:
-        """Returns once the events are on the disk. After an error, none of them is in the log."""
+    def append(
+        self, head: Head, contents: Iterable[Event], refs: Callable[[Event], dict[str, str]]
+    ) -> list[tuple[int, Event]]:
+        """Writes the events after `head`, and returns each with its offset once it is on the disk.
+
+        `refs` gives the hashes for an event's ids. After an error, none of them is in the log.
+        """
         time = max(datetime.now(UTC).isoformat(timespec="microseconds"), head.time)
-        with self.path.open("ab", buffering=0) as log:
+        with self.path.open("a+b", buffering=0) as log:
+            if (size := log.seek(0, os.SEEK_END)) and os.pread(log.fileno(), 1, size - 1) != b"\n":
+                self._mend_tail()
             start = offset = log.seek(0, os.SEEK_END)
-            entries, lines = [], []
+            written, lines = [], []
             for content in contents:
                 revoked = content["kind"] == "revoked"
                 event = {"format": FORMAT, "seq": head.seq + 1, "time": time, **content}
                 event["revocations"] = head.revocations + revoked
                 event["last_revoked"] = content["id"] if revoked else head.last_revoked
-                event["prev"] = head.hash
+                if pairs := refs(event):
+                    event["refs"] = pairs
+                event["prev"], event["prev_time"] = head.hash, head.time
                 body = to_json(event)[:-1]
                 event["hash"] = sha256(body).hexdigest()
                 lines.append(b'%s%s%s"}\n' % (body, _HASH_FIELD, event["hash"].encode()))
-                entries.append(Entry(offset, event))
+                written.append((offset, event))
                 offset, head = offset + len(lines[-1]), Head.after(event)
             try:
                 unwritten = memoryview(b"".join(lines))
@@ -92,7 +124,7 @@ class Recall:
                 raise
         if not start:
             self._sync_folder()
-        return entries
+        return written
 
     def _sync_folder(self) -> None:
         folder = os.open(self.path.parent, os.O_RDONLY)
@@ -101,18 +133,11 @@ class Recall:
         finally:
             os.close(folder)
 
-    def read(self, offsets: Iterable[int]) -> list[tuple[Event, bool]]:
-        with self.path.open("rb") as log:
-            return [parse(log.readline()) for offset in offsets if log.seek(offset) >= 0]
-
-    def mend_tail(self) -> None:
+    def _mend_tail(self) -> None:
         """A last line without its end was never acknowledged. It is set aside, not destroyed."""
-        with suppress(FileNotFoundError), self.path.open("r+b") as log:
-            last = b"\n"
+        with self.path.open("r+b") as log:
             for last in log:  # noqa: B007
                 pass
-            if last.endswith(b"\n"):
-                return
             if parse(last)[0]:
                 log.write(b"\n")
                 return
@@ -120,36 +145,20 @@ class Recall:
                 torn.write(last + b"\n")
             log.truncate(log.tell() - len(last))
 
-    def scan(self) -> Iterator[Entry]:
-        """Every line, with what is wrong with it. That can depend on the line after."""
-        held: Entry | None = None
-        highest = 0
-        for entry in self._lines():
-            if not entry.damage:
-                seq = entry.event["seq"]
-                if seq <= highest:
-                    entry = entry._replace(damage="is out of order")
-                if held and not held.damage:
-                    if seq < held.event["seq"]:
-                        held = held._replace(damage="is out of order")
-                    elif (
-                        seq == held.event["seq"] + 1
-                        and entry.event.get("prev") != held.event["hash"]
-                    ):
-                        held = held._replace(damage="was edited")
-                highest = max(highest, seq)
-            if held:
-                yield held
-            held = entry
-        if held:
-            yield held
+    def read(self, offsets: Iterable[int]) -> Iterator[tuple[Event, bool]]:
+        """Yields what `parse` gives for the line at each offset."""
+        with self.path.open("rb") as log:
+            for offset in offsets:
+                log.seek(offset)
+                yield parse(log.readline())
 
-    def _lines(self) -> Iterator[Entry]:
+    def lines(self) -> Iterator[tuple[int, Event, bool]]:
+        """Yields each line's offset and what `parse` gives, but for a torn tail and git's markers."""
         with suppress(FileNotFoundError), self.path.open("rb") as log:
             offset = 0
             for line in log:
-                if line.strip():
+                if line.strip() and not line.startswith(_CONFLICT_MARKERS):
                     event, intact = parse(line)
                     if event or line.endswith(b"\n"):
-                        yield Entry(offset, event, None if intact else "was edited")
+                        yield offset, event, intact
                 offset += len(line)

@@ -2,25 +2,38 @@
 
 The seal records both files' sizes, inodes and change times as this program left them. If either
 differs, the whole log is checked and the index is built anew. So opening takes constant time, and
-yet an edit to either file is found.
+yet an edit to either file is found. Only `append` ever writes to the log.
 """
 
 import fcntl
-import json
 import os
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+
+from pydantic import BaseModel, ValidationError
 
 from resimind_lean.errors import InputError, StorageError
 from resimind_lean.memory.archive import Archive
-from resimind_lean.memory.recall import Event, Head, Recall
-from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.history import Entry, History
+from resimind_lean.memory.recall import REF_DIGITS, Event, Head, Recall, with_ids
+from resimind_lean.memory.records import Lemma, id_of
 
-_INDEX_VERSION = 2
+_INDEX_VERSION = 3
+# It ignores itself, so that it stays with the index on a branch that has no library.
+_IGNORED = ".gitignore\nindex.sqlite\nseal.json\nseal.new\nevents.torn\n"
+_ATTRIBUTES = "events.jsonl merge=union text eol=lf\n"
+
+
+class _Seal(BaseModel):
+    version: int = _INDEX_VERSION
+    files: list[list[int]] = []
+    head: Head = Head()
+    root: str = ""
+    """The first event's hash, which tells one library from another."""
+    is_straight: bool = False
 
 
 def _fingerprint(path: Path) -> list[int]:
@@ -40,18 +53,20 @@ def _connect(target: Path | str) -> sqlite3.Connection:
 
 
 class Store:
+    """One library's files. A `frozen` store writes to none of them."""
+
     def __init__(self, folder: Path, *, frozen: bool) -> None:
         self.folder, self.frozen = folder, frozen
         self.recall = Recall(folder / "events.jsonl")
-        self._index, self._seal = folder / "index.sqlite", folder / "seal.json"
+        self._index, self._seal_path = folder / "index.sqlite", folder / "seal.json"
         self._thread_lock = threading.RLock()
         self._depth = 0
         self._archive: Archive | None = None
-        self._seen: list[list[int]] = []
-        self._root = ""
+        self._seal = _Seal()
         self._on_disk = False
 
     def close(self) -> None:
+        """Closes the index. The next use opens it again."""
         with self._thread_lock:
             if self._archive:
                 self._archive.db.close()
@@ -59,7 +74,10 @@ class Store:
 
     @contextmanager
     def locked(self) -> Iterator[Archive]:
-        """The index, up to date, with every other thread and process kept out."""
+        """Gives the index, up to date, with every other thread and process kept out.
+
+        Raises `InputError` if the folder is missing, and `StorageError` if a file cannot be used.
+        """
         with self._thread_lock:
             if self._depth and self._archive:
                 yield self._archive
@@ -74,6 +92,9 @@ class Store:
                 yield self._fresh()
             except (OSError, sqlite3.Error) as error:
                 self.close()
+                if type(error) is sqlite3.DatabaseError and not self.frozen:
+                    with suppress(OSError):  # It is corrupt, and the next use builds it anew.
+                        self._index.unlink()
                 raise StorageError(
                     f"the library at {self.folder} cannot be used: {error}; --frozen only reads it"
                 ) from error
@@ -82,85 +103,104 @@ class Store:
                 os.close(lock)
 
     def append(self, contents: Sequence[tuple[Event, Lemma | None]]) -> list[Event]:
+        """Writes each event, given with its record if it has one, and returns them as written.
+
+        Raises as `locked` does, and `InputError` if the store is frozen.
+        """
         if self.frozen:
             raise InputError(f"the library at {self.folder} is open frozen")
         if not contents:
             return []
         with self.locked() as archive:
-            entries = self.recall.append(archive.head, (content for content, _ in contents))
-            self._root = self._root or entries[0].event["hash"]
+            self._ask_git_to_keep_both_sides()
+            known: dict[str, str] = {}
+            last: Event = {}
+
+            def refs(event: Event) -> dict[str, str]:
+                nonlocal last
+                if last:
+                    known[id_of(last["seq"])] = last["hash"][:REF_DIGITS]
+                last, ids = event, dict[str, None]()
+                # Indexed records have many parents, and an unforked log needs no more than numbers.
+                if not (self._seal.is_straight and "span" in event.get("record", ())):
+                    with_ids(event, lambda each: ids.setdefault(each) or each)
+                known.update({each: archive.hash_of(each) for each in ids if each not in known})
+                return {each: known[each] or "lost" for each in ids}
+
+            written = self.recall.append(archive.head, (content for content, _ in contents), refs)
+            self._seal.root = self._seal.root or written[0][1]["hash"][:REF_DIGITS]
             try:
-                for entry, (_, lemma) in zip(entries, contents, strict=True):
-                    archive.apply(entry, lemma)
+                for (offset, event), (_, lemma) in zip(written, contents, strict=True):
+                    archive.apply(Entry(offset, event, lemma))
                 self._commit(archive)
             except (OSError, sqlite3.Error):
                 # The events are safe. The index will be rebuilt from them.
                 self.close()
                 self._fresh()
-            return [entry.event for entry in entries]
+            return [event for _, event in written]
+
+    def _ask_git_to_keep_both_sides(self) -> None:
+        path = self.folder / ".gitattributes"
+        with suppress(OSError):
+            rules = path.read_bytes() if path.exists() else b""
+            if b"events.jsonl" not in rules:
+                with path.open("a") as file:
+                    file.write(f"\n{_ATTRIBUTES}" if rules else _ATTRIBUTES)
 
     def _fingerprints(self) -> list[list[int]]:
         return [_fingerprint(self.recall.path), _fingerprint(self._index)]
 
     def _fresh(self) -> Archive:
         now = self._fingerprints()
-        if self._archive and now == self._seen:
+        if self._archive and now == self._seal.files:
             return self._archive
         self.close()
-        seal: dict[str, Any] = {"head": [], "root": ""}
-        with suppress(OSError, ValueError, TypeError):
-            seal |= json.loads(self._seal.read_bytes())
-        if all(now) and (seal.get("files"), seal.get("version")) == (now, _INDEX_VERSION):
-            self._archive = Archive(_connect(self._index), Head(*seal["head"]))
-            self._seen, self._root, self._on_disk = now, seal["root"], True
+        try:
+            seal = _Seal.model_validate_json(self._seal_path.read_bytes())
+        except (OSError, ValidationError):
+            seal = _Seal()
+        if all(now) and (seal.files, seal.version) == (now, _INDEX_VERSION):
+            self._archive = Archive(_connect(self._index), seal.head)
+            self._seal, self._on_disk = seal, True
             return self._archive
         if not self.frozen:
             with suppress(OSError, sqlite3.Error):
                 return self._rebuild(seal, on_disk=True)
         return self._rebuild(seal, on_disk=False)
 
-    def _rebuild(self, seal: dict[str, Any], *, on_disk: bool) -> Archive:
+    def _rebuild(self, seal: _Seal, *, on_disk: bool) -> Archive:
         self.close()
-        self._on_disk, self._root = on_disk, ""
-        if not self.frozen and os.access(self.recall.path, os.W_OK):
-            self.recall.mend_tail()
+        history = History(self.recall)
+        # Only the seal knows of a lost end. Under git that is a checkout, unless the same write is
+        # still there in another form.
+        lost = (
+            bool(seal.root)
+            and not history.has(seal.head)
+            and history.root in ("", seal.root[:REF_DIGITS])
+            and (history.ends_at(seal.head.time) or not self._is_under_git())
+        )
+        self._on_disk, self._seal = on_disk, _Seal(root=seal.root if lost else history.root)
         if on_disk:
             self._index.unlink(missing_ok=True)
         self._archive = archive = Archive.create(_connect(self._index if on_disk else ":memory:"))
-        sealed = Head(*seal["head"])
-        for entry in self.recall.scan():
-            self._root = self._root or str(entry.event.get("hash"))
-            ours = self._root == seal["root"] and entry.event.get("seq") == sealed.seq
-            forged = ours and not entry.damage and entry.event["hash"] != sealed.hash
-            archive.apply(entry._replace(damage="was edited") if forged else entry)
-        # Only the seal knows of what was cut from the end, so that goes into the log at once.
-        cut = sealed.seq > archive.head.seq or sealed.revocations > archive.head.revocations
-        forged_last = sealed.seq == archive.head.seq and sealed.hash != archive.head.hash
-        if (cut or forged_last) and self._root in ("", seal["root"]):
-            if on_disk:
-                note = {"kind": "damage", "text": "the end of the log was cut off or edited"}
-                archive.apply(
-                    self.recall.append(
-                        sealed._replace(seq=max(sealed.seq, archive.head.seq)), [note]
-                    )[0]
-                )
-            else:
-                archive.notice_losses(sealed.seq, sealed)
+        for entry in history.entries(seal.head if lost else None):
+            archive.apply(entry)
+        if lost:  # The next event will name what was lost, and so put that on record.
+            archive.head = seal.head._replace(seq=archive.head.seq)
+        self._seal.is_straight = history.is_straight
         self._commit(archive)
         return archive
 
+    def _is_under_git(self) -> bool:
+        log = self.recall.path.resolve()
+        return any(os.path.exists(folder / ".git") for folder in log.parents)
+
     def _commit(self, archive: Archive) -> None:
         archive.db.commit()
-        self._seen = self._fingerprints()
+        self._seal.files, self._seal.head = self._fingerprints(), archive.head
         if self._on_disk:
-            seal = {
-                "version": _INDEX_VERSION,
-                "files": self._seen,
-                "head": archive.head,
-                "root": self._root,
-            }
             if not (ignore := self.folder / ".gitignore").exists():
-                ignore.write_text("index.sqlite\nseal.json\n")
-            draft = self._seal.with_suffix(".new")
-            draft.write_text(json.dumps(seal))
-            draft.replace(self._seal)
+                ignore.write_text(_IGNORED)
+            draft = self._seal_path.with_suffix(".new")
+            draft.write_text(self._seal.model_dump_json())
+            draft.replace(self._seal_path)

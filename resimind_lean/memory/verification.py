@@ -125,9 +125,7 @@ class Verifier:
             outcome = pending.outcome()
             if isinstance(outcome, Theorem):
                 return certified(outcome, self.pool, lemma.origin)
-            raise (NoAnswerError if outcome.reason.startswith("Lean ") else InputError)(
-                outcome.reason
-            )
+            raise (InputError if outcome.kind == "refused" else NoAnswerError)(outcome.reason)
         if lemma.source is None:
             raise InputError("it has no proof")
         view = self.library.view()

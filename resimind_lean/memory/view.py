@@ -9,7 +9,7 @@ from typing import Any
 from resimind_lean.errors import InputError
 from resimind_lean.memory.archive import lemma_in
 from resimind_lean.memory.recall import Event
-from resimind_lean.memory.records import Lemma, Module, Page, id_of, number_of
+from resimind_lean.memory.records import Lemma, Module, Page, digest, id_of, number_of
 from resimind_lean.memory.store import Store
 
 CURRENT = "since <= :seq AND until > :seq"
@@ -48,11 +48,12 @@ class View:
         """In the order given. Their text is read from the log, and its hash is checked."""
         with self.store.locked():
             rows = self.select(
-                "SELECT lemma, offset, status, reason, superseded_by FROM json_each(:numbers) CROSS JOIN "
-                f"versions ON lemma = value WHERE {CURRENT} ORDER BY json_each.key",
+                "SELECT lemma, status, reason, superseded_by, offset, event FROM json_each(:numbers) "
+                "CROSS JOIN versions ON lemma = value LEFT JOIN rewritten USING (offset) "
+                f"WHERE {CURRENT} ORDER BY json_each.key",
                 numbers=list(numbers),
             )
-            events = self.store.recall.read(row[1] for row in rows) if rows else []
+            events = self._read(rows)
         return [
             lemma_in(event).model_copy(
                 update={
@@ -64,9 +65,17 @@ class View:
                     "time": str(event.get("time", "")),
                 }
             )
-            for (number, _, status, reason, superseded_by), (event, intact) in zip(
+            for (number, status, reason, superseded_by, _, _), (event, intact) in zip(
                 rows, events, strict=True
             )
+        ]
+
+    def _read(self, rows: list[Any]) -> list[tuple[Event, bool]]:
+        """Each row ends with an offset, and the event if it differs from the line there."""
+        lines = self.store.recall.read(row[-2] for row in rows) if rows else ()
+        return [
+            (json.loads(row[-1]) if row[-1] else event, intact)
+            for (event, intact), row in zip(lines, rows, strict=True)
         ]
 
     def named(self, names: Collection[str], *, indexed: bool | None = None) -> dict[str, Lemma]:
@@ -116,8 +125,13 @@ class View:
         return not self.namespace or lemma.namespace in ("", self.namespace)
 
     def last_ranked_change(self) -> int:
-        """The last event that changed a record in Lean's own terms, or zero."""
-        return int(self.select("SELECT max(seq) FROM ranked_changes WHERE seq <= :seq")[0][0] or 0)
+        """A token for the last event that changed a record in Lean's own terms, or zero.
+
+        The event's number would not do, since after a checkout it may be another event's.
+        """
+        last = "SELECT max(seq) FROM ranked_changes WHERE seq <= :seq"
+        rows = self.select(f"SELECT seq, hash FROM events WHERE seq = ({last})")
+        return int(digest(str(rows)), 16) if rows else 0
 
     def has_modules(self) -> bool:
         return bool(self.select("SELECT 1 FROM placed WHERE lemma <= :seq LIMIT 1"))
@@ -147,15 +161,15 @@ class View:
 
     def events(self, seqs: Sequence[int]) -> list[Event]:
         query = (
-            "SELECT seq, offset FROM json_each(:seqs) CROSS JOIN events ON seq = value "
-            "WHERE seq <= :seq ORDER BY json_each.key"
+            "SELECT seq, offset, event FROM json_each(:seqs) CROSS JOIN events ON seq = value "
+            "LEFT JOIN rewritten USING (offset) WHERE seq <= :seq ORDER BY json_each.key"
         )
         with self.store.locked():
             rows = self.select(query, seqs=list(seqs))
-            events = self.store.recall.read(offset for _, offset in rows) if rows else []
+            events = self._read(rows)
         return [
             event if intact else {"seq": seq, "time": "", "kind": "damaged"}
-            for (seq, _), (event, intact) in zip(rows, events, strict=True)
+            for (seq, _, _), (event, intact) in zip(rows, events, strict=True)
         ]
 
     def damage(self) -> list[str]:
