@@ -8,7 +8,10 @@ import resource
 import signal
 import sqlite3
 import tempfile
+import threading
 from hashlib import sha256
+from itertools import islice
+from pathlib import Path
 from time import sleep
 
 import pytest
@@ -16,7 +19,17 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from resimind_lean import InputError, Lemma, Library, Session, StorageError
+from resimind_lean import (
+    Budget,
+    InputError,
+    Lemma,
+    Library,
+    NoAnswerError,
+    Session,
+    SetupError,
+    StorageError,
+)
+from resimind_lean.lean.cancelling import cancelled_by
 
 FORK = multiprocessing.get_context("fork")
 
@@ -269,3 +282,114 @@ class Histories(RuleBasedStateMachine):
 
 TestHistories = Histories.TestCase
 TestHistories.settings = settings(max_examples=25, stateful_step_count=20)
+
+
+def test_reading_leaves_a_torn_or_cut_log_as_it_is(log):
+    for content in (log.read_bytes() + b'{"format":1,"se', log.read_bytes()[:-700], b""):
+        log.write_bytes(content)
+        Library(log.parent).records()
+        assert log.read_bytes() == content
+
+
+def test_a_cut_goes_on_record_with_the_next_event(log):
+    log.write_text("".join(log.read_text().splitlines(keepends=True)[:4]))
+    admit(Library(log.parent), "f")
+    (log.parent / "seal.json").unlink()
+    library = Library(log.parent)
+    assert library.view().damage() == ["events 5 to 6 are missing"]
+    assert (library.get("c").status, library.get("f").id) == ("quarantined", "L7")
+    page = library.log(limit=2, offset=3)
+    assert ([event["seq"] for event in page.items], page.more) == ([4, 7], 0)
+
+
+def test_a_stray_line_moves_no_id(log):
+    lines = log.read_text().splitlines(keepends=True)
+    log.write_text("".join([lines[0], "a note\n", lines[0].replace("aaa", "b"), *lines[1:]]))
+    library = Library(log.parent)
+    assert (statuses(library), library.get("e").id) == (SOUND, "L6")
+    assert library.view().damage() == ["2 of the lines cannot be read as events"]
+
+
+ODD = [None, True, -1, 1.5, 2**70, "", "L2", [], [0], [[]], ["x"], {}, {"x": 1}, {"x": [1]}]
+
+
+def test_a_seal_of_any_shape_is_ignored(log):
+    path = log.parent / "seal.json"
+    seal = json.loads(path.read_text())
+    texts = [*map(json.dumps, ODD), "", "[" * 10**5, "\0"]
+    for name in seal:
+        texts += [(name, value) for value in ODD]
+    for text in texts:
+        if isinstance(text, tuple):
+            text = json.dumps(json.loads(path.read_text()) | dict([text]))
+        path.write_text(text)
+        with Library(log.parent) as library:
+            assert (statuses(library), library.view().damage()) == (SOUND, [])
+
+
+@pytest.mark.parametrize("name", ["seal.json", "index.sqlite"])
+def test_a_folder_in_a_cache_files_place_does_no_harm(log, name):
+    (log.parent / name).unlink()
+    (log.parent / name).mkdir()
+    admit(Library(log.parent), "f")
+    assert statuses(Library(log.parent)) == SOUND | {"f": "proved"}
+
+
+def test_a_right_hash_on_a_wrong_shape_is_read_without_a_crash(tmp_path):
+    lines = (Path(__file__).parent / "libraries/0.1.0/events.jsonl").read_text().splitlines()
+    extra = ["id", "by", "text", "record", "refs", "replaces", "prev_time", "offered"]
+    for place in (1, 6, 10, 11, 13):
+        event = json.loads(lines[place])
+        record = event.get("record", {})
+        changes = [{name: value} for name in {*event, *extra} - {"hash", "format"} for value in ODD]
+        changes += [{"record": record | {name: value}} for name in record for value in ODD]
+        for change in changes:
+            line = rehashed(json.dumps(change | event | change, separators=(",", ":")))
+            (tmp_path / "events.jsonl").write_text("\n".join([*lines[:place], line]))
+            with Library(tmp_path, frozen=True) as library:
+                assert library.get("twice").statement == "def twice (n : Nat) : Nat := n + n"
+                for lemma in library.records().items:
+                    assert "damaged" not in lemma.statement or lemma.status == "quarantined"
+                for shown in library.log().items:
+                    assert isinstance(shown["time"] + shown["kind"] + shown.get("text", ""), str)
+
+
+@pytest.fixture
+def stored(lean, tmp_path):
+    """A certificate, a source, and the log that holds them."""
+    with Session(library=tmp_path, jobs=1) as session:
+        session.check("x + x = 2x")
+        list(session.memory.add("theorem sound : 1 = 1 := rfl"))
+        yield session, (tmp_path / "events.jsonl").read_bytes()
+
+
+@pytest.mark.parametrize("done", [0, 1], ids=["certificate", "source"])
+@pytest.mark.parametrize("how", ["cancelled", "closed"])
+def test_a_verify_without_an_answer_changes_nothing(stored, how, done):
+    session, before = stored
+    cancel = threading.Event()
+    with cancelled_by(cancel):
+        checking = session.memory.verify(everything=True)
+        assert [lemma.status for lemma in islice(checking, done)] == ["proved"] * done
+        (cancel.set if how == "cancelled" else session.close)()
+        with pytest.raises((NoAnswerError, SetupError)):
+            next(checking)
+    assert (session.library.folder / "events.jsonl").read_bytes() == before
+
+
+def test_imports_that_are_not_here_are_reported_and_change_nothing(stored):
+    library = stored[0].library
+    elsewhere = {"name": "far", "key": "far", "constants": (), "imports": ("import Elsewhere",)}
+    library._admit([library.get("sound").model_copy(update=elsewhere)])
+    *_, far = stored[0].memory.verify(everything=True)
+    assert "the imports cannot be loaded" in far.reason
+    assert library.get("far").status == "proved"
+
+
+def test_a_search_that_runs_out_of_time_stores_no_dead_end(stored):
+    session, _ = stored
+    goal = "∀ p : Prop, p"
+    assert session.prove(goal, budget=Budget(seconds=0.001)).status == "unknown"
+    assert not session.library.records(["dead_end"]).items
+    session.prove(goal, budget=Budget(attempts=4))
+    assert len(session.library.records(["dead_end"]).items) == 1

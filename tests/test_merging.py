@@ -1,6 +1,5 @@
 """The library under real git. Most records are made directly, so that no Lean is needed."""
 
-import json
 import os
 import random
 import shutil
@@ -11,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from resimind_lean import Lemma, Library, Session
+from resimind_lean.memory.loading import Support
 
 LIBRARIES = Path(__file__).parent / "libraries"
 
@@ -349,7 +349,7 @@ def test_random_cherry_picks_point_at_nothing_wrong(repo, seed):
             assert (status == "quarantined") == (None in parents)
 
 
-def test_namesakes_and_repeats_all_check_after_a_merge(lean, lake, repo, tmp_path):
+def test_namesakes_and_repeats_all_check_after_a_merge(lean, repo):
     shared = "def Nat.twice (n : Nat) := n + n\ntheorem twice_zero : Nat.twice 0 = 0 := rfl\n"
 
     def side(k):
@@ -373,8 +373,6 @@ def test_namesakes_and_repeats_all_check_after_a_merge(lean, lake, repo, tmp_pat
     log = repo.log.read_bytes()
     with Session(library=repo.folder, jobs=1) as session:
         assert [x.status for x in session.memory.verify(everything=True)] == ["proved"] * 13
-        from resimind_lean.memory.loading import Support
-
         everything = Support(session.library.view(), named.values())
         assert not everything.run(session.repl, "example := And.intro use2 use3").errors
-    assert [json.loads(x)["kind"] for x in repo.log.read_bytes()[len(log) :].splitlines()] == []
+    assert repo.log.read_bytes() == log

@@ -194,6 +194,8 @@ class Prover:
             proposers.append(ModelProposer(self.model, context=source[-_CONTEXT_SHOWN:]))
         outcome = Agent(proof, proof, proposers, self.budget).run()
         self._attempts += outcome.attempts
+        if self.reuse:
+            self.reuse.note_silence(outcome, self.budget.seconds)
         if memory:
             self._searches.append((proof, memory, outcome))
             self.premises += (lemma.name for lemma in memory.used_in(outcome))

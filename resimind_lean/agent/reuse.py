@@ -47,6 +47,7 @@ class Reuse:
 
     def __post_init__(self) -> None:
         self.view = self.library.view()
+        self._cut_short = False
 
     def retrieve(self, states: Sequence[ProofState], source: str) -> list[Lemma]:
         """The stored lemmas to load: those that fit a goal, and a few that are related to it."""
@@ -134,6 +135,11 @@ class Reuse:
         intake = Intake(self.library, self.repl, {"run": self.run}, automatic=True)
         return [record.id for record in intake.add(source) if isinstance(record, Lemma)]
 
+    def note_silence(self, outcome: Outcome, seconds: float) -> None:
+        """A search that ran out of its `seconds`, or had a step go unanswered, met no dead end."""
+        unanswered = any(attempt.verdict == "defer" for attempt in outcome.attempts)
+        self._cut_short |= not outcome.solved and (unanswered or outcome.cost.seconds >= seconds)
+
     def keep_setback(self, goal: Goal, residual: Residual) -> list[str]:
         """A refutation, or where the search ended."""
         origin: dict[str, str | int] = {"run": self.run}
@@ -151,4 +157,8 @@ class Reuse:
             outcome = finding.request and Submission(self.pool, finding.request).outcome()
             if isinstance(outcome, Theorem) and finding.verdict == "refuted":
                 setback = certified(outcome, self.pool, origin)
-        return [] if self.library.frozen else [self.library._admit([setback])[0].id]
+        # A counterexample that the kernel did not confirm in time is no dead end either.
+        unsure = self._cut_short or (residual.counterexample is not None and bool(goal.algebra))
+        if self.library.frozen or (setback.status == "dead_end" and unsure):
+            return []
+        return [self.library._admit([setback])[0].id]

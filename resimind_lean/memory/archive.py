@@ -21,7 +21,6 @@ from resimind_lean.memory.records import Lemma, id_of, number_of
 FOREVER = 2**62
 IN_NAME = "0n"
 """Marks the words of a name. A column filter would read every match in the statements too."""
-LOST_REVOCATION = "its revocation is missing from the log"
 _SCHEMA = """
 CREATE TABLE events (seq INTEGER PRIMARY KEY, offset, time, hash);
 CREATE TABLE rewritten (offset INTEGER PRIMARY KEY, event);
@@ -43,6 +42,7 @@ CREATE TABLE ranked_changes (seq INTEGER PRIMARY KEY);
 CREATE TABLE trials (lemma INTEGER, seq INTEGER, used, PRIMARY KEY (lemma, seq)) WITHOUT ROWID;
 CREATE TABLE attempts (seq INTEGER, goal, strategy, tries, successes, seconds);
 CREATE TABLE damage (seq, what);
+CREATE TABLE lost_revocations (lemma INTEGER);
 CREATE VIRTUAL TABLE words USING fts5(text, content='', tokenize='porter unicode61');
 """
 # Times never fall, so that a view as of a time holds nothing later, even after a merge.
@@ -84,10 +84,10 @@ class Archive:
         return cls(db, Head())
 
     def hash_of(self, lemma_id: str) -> str:
-        """The start of the hash of that record's admission, or an empty string."""
+        """The start of the hash of that record's admission."""
         query = "SELECT hash FROM events WHERE seq = ?"
         row = self.db.execute(query, [number_of(lemma_id)]).fetchone()
-        return str(row[0]) if row else ""
+        return str(row[0]) if row else "lost"
 
     def apply(self, entry: Entry) -> None:
         """Folds in one event, or one report of loss."""
@@ -139,7 +139,9 @@ class Archive:
         if entry.damage:
             self._note(entry.damage)
         if entry.lost_revocations == 1 and entry.last_revoked:
-            self._withdraw(number_of(entry.last_revoked), "quarantined", LOST_REVOCATION)
+            number = number_of(entry.last_revoked)
+            self.db.execute("INSERT INTO lost_revocations VALUES (?)", [number])
+            self._withdraw(number, "quarantined", "its revocation is missing from the log")
         elif entry.lost_revocations:
             query = "SELECT lemma FROM versions WHERE until = ? AND status = 'proved'"
             for (number,) in self.db.execute(query, [FOREVER]).fetchall():

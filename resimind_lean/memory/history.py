@@ -111,6 +111,8 @@ def _record_in(event: Event) -> Lemma | None:
     if event["kind"] not in ("admitted", "restored"):
         return None
     lemma = Lemma.model_validate(event["record"])
+    if lemma.certificate is not None and lemma.claims:
+        lemma.request()
     for part in (lemma.span, *(part for _, part in lemma.features or ())):
         if part and not 0 <= min(part) <= max(part) < 2**20:
             raise ValueError("a number is out of range")

@@ -20,12 +20,13 @@ from pydantic import Field
 from pydantic_core import from_json, to_json
 
 from resimind_lean.errors import InputError
+from resimind_lean.memory.records import id_of
 
 FORMAT = 1
 REF_DIGITS = 16
 Event = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
-_ID_FIELDS = ("id", "by", "last_revoked")
+_ID_FIELDS = ("by", "last_revoked", "offered", "used", "replaces")
 _HASH_FIELD = b',"hash":"'
 _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
@@ -67,19 +68,23 @@ def parse(line: bytes) -> tuple[Event, bool]:
 
 def with_ids(event: Event, change: Callable[[str], str]) -> Event:
     """A copy of the event, with `change` applied to each id of an earlier record."""
-    event = dict(event)
-    for name in ("by", "last_revoked") if event["kind"] == "admitted" else _ID_FIELDS:
-        if event.get(name):
-            event[name] = change(event[name])
-    holder = event
+
+    def changed(fields: Event, names: tuple[str, ...]) -> Event:
+        found = ((name, fields[name]) for name in names if fields.get(name))
+        return fields | {
+            k: change(v) if isinstance(v, str) else [*map(change, v)] for k, v in found
+        }
+
+    event = changed(event, _ID_FIELDS if event["kind"] == "admitted" else ("id", *_ID_FIELDS))
     if event["kind"] in ("admitted", "restored"):
-        holder = event["record"] = dict(event["record"])
-    for name in ("parents", "needs") if holder is not event else ("offered", "used"):
-        if name in holder:
-            holder[name] = [change(each) for each in holder[name]]
-    if "replaces" in event:
-        event["replaces"] = [change(each) for each in event["replaces"]]
+        event["record"] = changed(event["record"], ("parents", "needs"))
     return event
+
+
+def _ids(event: Event) -> list[str]:
+    ids: dict[str, str] = {}
+    with_ids(event, lambda each: ids.setdefault(each, each))
+    return list(ids)
 
 
 class Recall:
@@ -89,12 +94,19 @@ class Recall:
         self.path = path
 
     def append(
-        self, head: Head, contents: Iterable[Event], refs: Callable[[Event], dict[str, str]]
+        self,
+        head: Head,
+        contents: Iterable[Event],
+        hash_of: Callable[[str], str],
+        *,
+        is_straight: bool,
     ) -> list[tuple[int, Event]]:
         """Writes the events after `head`, and returns each with its offset once it is on the disk.
 
-        `refs` gives the hashes for an event's ids. After an error, none of them is in the log.
+        `hash_of` gives the `refs` entry for a stored record's id, and `is_straight` says that the
+        log is one whole chain. After an error, none of the events is in the log.
         """
+        own: dict[str, str] = {}
         time = max(datetime.now(UTC).isoformat(timespec="microseconds"), head.time)
         with self.path.open("a+b", buffering=0) as log:
             if (size := log.seek(0, os.SEEK_END)) and os.pread(log.fileno(), 1, size - 1) != b"\n":
@@ -106,12 +118,14 @@ class Recall:
                 event = {"format": FORMAT, "seq": head.seq + 1, "time": time, **content}
                 event["revocations"] = head.revocations + revoked
                 event["last_revoked"] = content["id"] if revoked else head.last_revoked
-                if pairs := refs(event):
-                    event["refs"] = pairs
+                # Indexed records have many parents, which numbers alone name well in one chain.
+                if not (is_straight and "span" in event.get("record", ())) and (ids := _ids(event)):
+                    event["refs"] = {each: own.get(each) or hash_of(each) for each in ids}
                 event["prev"], event["prev_time"] = head.hash, head.time
                 body = to_json(event)[:-1]
                 event["hash"] = sha256(body).hexdigest()
                 lines.append(b'%s%s%s"}\n' % (body, _HASH_FIELD, event["hash"].encode()))
+                own[id_of(event["seq"])] = event["hash"][:REF_DIGITS]
                 written.append((offset, event))
                 offset, head = offset + len(lines[-1]), Head.after(event)
             try:

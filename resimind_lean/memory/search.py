@@ -61,10 +61,14 @@ def lemmas_by_words(
 
 def events_by_words(view: View, text: str | None, limit: int | None, offset: int) -> Page[Event]:
     """Without words, every event in order."""
-    seqs: Sequence[int] = range(1, view.seq + 1)
-    capped = False
-    if text:
-        seqs, capped = _ranked(view, _EVENTS, text, offset + (limit or 0))
+    if not text:
+        query = "SELECT seq FROM events WHERE seq <= :seq LIMIT :most OFFSET :skipped"
+        bound = min(view.seq, view.seq if limit is None else limit)
+        page = [seq for (seq,) in view.select(query, most=bound, skipped=min(offset, view.seq))]
+        query = "SELECT count(*) FROM events WHERE seq > :last AND seq <= :seq"
+        more = view.select(query, last=page[-1])[0][0] if page else 0
+        return Page(items=tuple(view.events(page)), more=more)
+    seqs, capped = _ranked(view, _EVENTS, text, offset + (limit or 0))
     chosen = seqs[offset:][:limit]
     return Page(
         items=tuple(view.events(chosen)), more=len(seqs[offset:]) - len(chosen), capped=capped

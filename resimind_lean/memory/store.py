@@ -11,6 +11,7 @@ import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -18,8 +19,8 @@ from pydantic import BaseModel, ValidationError
 from resimind_lean.errors import InputError, StorageError
 from resimind_lean.memory.archive import Archive
 from resimind_lean.memory.history import Entry, History
-from resimind_lean.memory.recall import REF_DIGITS, Event, Head, Recall, with_ids
-from resimind_lean.memory.records import Lemma, id_of
+from resimind_lean.memory.recall import REF_DIGITS, Event, Head, Recall
+from resimind_lean.memory.records import Lemma, digest
 
 _INDEX_VERSION = 3
 # It ignores itself, so that it stays with the index on a branch that has no library.
@@ -34,6 +35,10 @@ class _Seal(BaseModel):
     root: str = ""
     """The first event's hash, which tells one library from another."""
     is_straight: bool = False
+    checksum: str = ""
+
+    def digest(self) -> str:
+        return digest(self.model_dump_json(exclude={"checksum"}))
 
 
 def _fingerprint(path: Path) -> list[int]:
@@ -113,21 +118,12 @@ class Store:
             return []
         with self.locked() as archive:
             self._ask_git_to_keep_both_sides()
-            known: dict[str, str] = {}
-            last: Event = {}
-
-            def refs(event: Event) -> dict[str, str]:
-                nonlocal last
-                if last:
-                    known[id_of(last["seq"])] = last["hash"][:REF_DIGITS]
-                last, ids = event, dict[str, None]()
-                # Indexed records have many parents, and an unforked log needs no more than numbers.
-                if not (self._seal.is_straight and "span" in event.get("record", ())):
-                    with_ids(event, lambda each: ids.setdefault(each) or each)
-                known.update({each: archive.hash_of(each) for each in ids if each not in known})
-                return {each: known[each] or "lost" for each in ids}
-
-            written = self.recall.append(archive.head, (content for content, _ in contents), refs)
+            written = self.recall.append(
+                archive.head,
+                (content for content, _ in contents),
+                cache(archive.hash_of),
+                is_straight=self._seal.is_straight,
+            )
             self._seal.root = self._seal.root or written[0][1]["hash"][:REF_DIGITS]
             try:
                 for (offset, event), (_, lemma) in zip(written, contents, strict=True):
@@ -155,10 +151,10 @@ class Store:
         if self._archive and now == self._seal.files:
             return self._archive
         self.close()
-        try:
-            seal = _Seal.model_validate_json(self._seal_path.read_bytes())
-        except (OSError, ValidationError):
-            seal = _Seal()
+        seal = _Seal()
+        with suppress(OSError, ValidationError):
+            found = _Seal.model_validate_json(self._seal_path.read_bytes())
+            seal = found if found.checksum == found.digest() else seal
         if all(now) and (seal.files, seal.version) == (now, _INDEX_VERSION):
             self._archive = Archive(_connect(self._index), seal.head)
             self._seal, self._on_disk = seal, True
@@ -176,7 +172,7 @@ class Store:
         lost = (
             bool(seal.root)
             and not history.has(seal.head)
-            and history.root in ("", seal.root[:REF_DIGITS])
+            and history.root in ("", seal.root)
             and (history.ends_at(seal.head.time) or not self._is_under_git())
         )
         self._on_disk, self._seal = on_disk, _Seal(root=seal.root if lost else history.root)
@@ -201,6 +197,7 @@ class Store:
         if self._on_disk:
             if not (ignore := self.folder / ".gitignore").exists():
                 ignore.write_text(_IGNORED)
+            self._seal.checksum = self._seal.digest()
             draft = self._seal_path.with_suffix(".new")
             draft.write_text(self._seal.model_dump_json())
             draft.replace(self._seal_path)

@@ -1,6 +1,6 @@
 """Checking records again: after a revocation, damage to the log, a new toolchain, or a merge."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from resimind_lean.errors import InputError, NoAnswerError, SetupError, StorageError
@@ -8,7 +8,6 @@ from resimind_lean.lean.commands import Repl
 from resimind_lean.lean.pool import Pool
 from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.memory.admission import certified
-from resimind_lean.memory.archive import LOST_REVOCATION
 from resimind_lean.memory.graph import support
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.loading import Support, split_header
@@ -22,18 +21,29 @@ Reprove = Callable[[str], tuple[str, list[Lemma]] | None]
 """From source with a sorry to finished source and the lemmas that it uses."""
 
 
+class _CannotImportError(SetupError):
+    """A record's imports are not to be had here, which says nothing about the record."""
+
+
 @dataclass
 class Verifier:
+    """Rechecks one library's records, or takes in another's."""
+
     library: Library
     pool: Pool
     repl: Repl
     reprove: Reprove
 
     def verify(self, *, everything: bool = False) -> Iterator[Lemma]:
-        """Each record that was checked again, as it now stands."""
+        """Yields each record that was checked again, as it now stands.
+
+        Only Lean's refusal counts against a record. If Lean gives no answer, this raises
+        `NoAnswerError` or `SetupError`, and the record stays as it was.
+        """
         version = self.pool.build().toolchain.version
         view = self.library.view()
         statuses = ("proved", "refuted", "suspect", "quarantined")
+        lost = {number for (number,) in view.select("SELECT lemma FROM lost_revocations")}
         for lemma, pending in self._in_order(
             view,
             statuses,
@@ -42,13 +52,18 @@ class Verifier:
             ),
         ):
             lemma = self.library.get(lemma.id)
-            if lemma.reason == LOST_REVOCATION:
-                yield self.library.revoke(lemma.id, "it was revoked, and that event was lost")[0]
+            if lemma.number in lost:
+                if not self.library.frozen:
+                    lemma = self.library.revoke(
+                        lemma.id, "it was revoked, and that event was lost"
+                    )[0]
+                yield lemma
                 continue
             try:
                 fresh = self._recheck(lemma, pending)
-            except (InputError, StorageError) as error:
-                if lemma.status in ("proved", "refuted") and not self.library.frozen:
+            except (InputError, _CannotImportError) as error:
+                refused = isinstance(error, InputError) and lemma.status in ("proved", "refuted")
+                if refused and not self.library.frozen:
                     self.library._doubt(lemma, f"Lean {version} does not accept it: {error}")
                 status = "quarantined" if lemma.status == "quarantined" else "suspect"
                 yield lemma.model_copy(update={"status": status, "reason": str(error)})
@@ -61,7 +76,10 @@ class Verifier:
             yield lemma if unchanged or self.library.frozen else self.library._restore(lemma, fresh)
 
     def merge(self, other: Library) -> Iterator[Lemma | Refusal]:
-        """Nothing is taken on the other library's word: the kernel checks each record again."""
+        """Yields each of the other library's records as stored here, or why it was refused.
+
+        The kernel checks each one again. Raises as `verify` does.
+        """
         view = other.view()
         for lemma, pending in self._in_order(
             view, ("proved", "refuted", "dead_end"), lambda _: True
@@ -76,7 +94,7 @@ class Verifier:
                     [fresh.model_copy(update={"origin": origin, "name": name})]
                 )
                 yield stored
-            except (InputError, StorageError) as error:
+            except (InputError, _CannotImportError) as error:
                 yield Refusal(name=lemma.name, reason=str(error))
         ours = {event.get("text") for event in self.library.log().items}
         for event in other.log().items:
@@ -134,10 +152,7 @@ class Verifier:
             for old in home.records(map(number_of, (*lemma.parents, *lemma.needs)))
             if not old.module
         ]
-        try:
-            fresh = examine(self.repl, Support(view, needed), lemma.source, lemma.imports)
-        except SetupError as error:
-            raise InputError(str(error)) from error
+        fresh = self._examined(needed, lemma.source, lemma.imports)
         if lemma.kind == "alias":
             original = needed[0].id
             return fresh.model_copy(
@@ -148,6 +163,17 @@ class Verifier:
                 }
             )
         return fresh
+
+    def _examined(self, needed: list[Lemma], source: str, imports: Sequence[str]) -> Lemma:
+        try:
+            return examine(self.repl, Support(self.library.view(), needed), source, imports)
+        except SetupError as error:
+            self.repl.run("")  # Raises if it is Lean itself that is missing.
+            raise _CannotImportError(str(error)) from error
+        except StorageError as error:
+            if error.__cause__:  # The disk failed, and not a lemma that this one needs.
+                raise
+            raise InputError(str(error)) from error
 
     def _counterpart(self, view: View, old: Lemma) -> Lemma:
         """Here, the proved record with that name; for a generated name, with that statement."""
@@ -163,12 +189,14 @@ class Verifier:
         return found[-1]
 
     def _proved_anew(self, lemma: Lemma) -> Lemma | None:
-        found = self.reprove(
-            "\n".join([*lemma.imports, f"theorem {lemma.name} : {lemma.statement} := by\n  sorry"])
-        )
+        stated = f"theorem {lemma.name} : {lemma.statement} := by\n  sorry"
+        try:
+            found = self.reprove("\n".join([*lemma.imports, stated]))
+        except StorageError:  # A lemma that the search was offered no longer checks.
+            return None
         if not found:
             return None
         imports, body = split_header(found[0])
-        fresh = examine(self.repl, Support(self.library.view(), found[1]), body.strip(), imports)
+        fresh = self._examined(found[1], body.strip(), imports)
         # The printed statement must have read back as the very same one.
         return fresh if fresh.key == lemma.key else None

@@ -196,11 +196,14 @@ def log(
 ) -> None:
     """Show what happened, in order, or search it."""
     from resimind_lean.frontends.terminal import shown
+    from resimind_lean.memory.records import Page
 
     opened = named_library(lean)
-    if remark:
-        offset = opened.remark(remark)["seq"] - 1
-    page = opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
+    page = (
+        Page(items=(opened.remark(remark),), more=0)
+        if remark
+        else opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
+    )
     for event in page.items:
         about = event.get("text") or event.get("by") or event.get("record", {}).get("name", "")
         line = f"{event['seq']:>6}  {event['time'][:19]}  {event['kind']:11}{event.get('id', ''):8}{shown(about)}"
