@@ -302,6 +302,13 @@ def test_a_cut_goes_on_record_with_the_next_event(log):
     assert ([event["seq"] for event in page.items], page.more) == ([4, 7], 0)
 
 
+def test_a_log_with_no_line_feeds_is_damaged_and_not_empty(log):
+    log.write_bytes(content := log.read_bytes().replace(b"\n", b"\r"))
+    assert Library(log.parent).view().damage() == ["event 1 was edited"]
+    admit(Library(log.parent), "f")
+    assert log.read_bytes().startswith(content)
+
+
 def test_a_stray_line_moves_no_id(log):
     lines = log.read_text().splitlines(keepends=True)
     log.write_text("".join([lines[0], "a note\n", lines[0].replace("aaa", "b"), *lines[1:]]))

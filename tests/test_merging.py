@@ -270,6 +270,16 @@ def test_branches_of_0_1_0_open_whole(repo, clones, order, markers):
     assert repo.state() == BOTH | {"c": ("proved", "a2", "b2")}
 
 
+@pytest.mark.parametrize("order", [("a", "b"), ("b", "a")])
+def test_namesakes_of_0_1_0_are_told_apart(tmp_path, order):
+    logs = [(LIBRARIES / f"0.1.0-branches/namesakes/{x}.jsonl").read_text() for x in order]
+    (tmp_path / "events.jsonl").write_text("".join(logs))
+    library = Library(tmp_path)
+    base, same, a, b = library.records(["proved"]).items
+    assert (base.name, same.name, a.name, b.name[:4]) == ("base", "same", "foo", "foo_")
+    assert (a.statement, b.statement, library.view().damage()) == ("a", "b", [])
+
+
 def expected(facts):
     """A branch is a set of facts, and a merge is their union."""
     parents = {fact[1]: fact[2:] for fact in facts if fact[0] == "admit"}

@@ -131,7 +131,7 @@ class History:
         for line in sorted(found, key=lambda line: bool(line.damage)):
             self._by_hash.setdefault(line.hash, line)
         self._lines: list[_Line] = []
-        self._strays = 0
+        self._strays, self._forked = 0, False
         for line, below in zip(found, [*found[1:], None], strict=False):
             nameless = line.damage and line.prev not in self._by_hash and line.hash.isdecimal()
             if self._by_hash[line.hash] is not line or (
@@ -142,7 +142,10 @@ class History:
                 self._link(line)
                 self._lines.append(line)
         self._children = Counter(line.prev for line in self._lines)
-        self._forked = any(line.seq <= above.seq for above, line in self._pairs())
+        self._forked |= any(
+            line.seq <= above.seq or (line.kind == "damage" and line.prev in self._by_hash)
+            for above, line in self._pairs()
+        )
         self._taken: dict[int, _Line] = {0: self._origin}
         self._twins = Twins()
         self.root = self._lines[0].hash if self._lines else ""
@@ -172,8 +175,8 @@ class History:
             if not prev and above.offset >= 0 and above.seq + 1 == line.seq:
                 if above.damage or line.prev_time in (None, above.time):
                     above.damage, self._by_hash[line.prev] = _EDITED, above
-                else:
-                    line.parent = above.parent
+                else:  # Another branch's event has the lost one's number.
+                    line.parent, self._forked = above.parent, True
 
     def has(self, head: Head) -> bool:
         """Whether the event that `head` stands after is in the log."""
@@ -267,7 +270,9 @@ class History:
             line.kind, line.damage = "", _EDITED
         if not line.kind:
             return self._salvaged(line, written)
-        event = with_ids(written, lambda x: id_of(self._number(line, x))) | {"seq": line.number}
+        event = written | {"seq": line.number}
+        if line.refs or not self.is_straight:
+            event = with_ids(event, lambda x: id_of(self._number(line, x)))
         if line.kind == "admitted":
             event["id"] = id_of(line.number)
         if self._forked and not line.damage:

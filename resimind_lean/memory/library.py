@@ -22,7 +22,9 @@ _DERIVED = {"id", "seq", "time", "reason", "superseded_by"}
 class Library:
     """Several threads and processes may use one folder at once.
 
-    A `namespace` marks what is stored, and hides the other namespaces' records.
+    A `namespace` marks what is stored, and hides the other namespaces' records. A `name` may
+    also be an id, and `as_of` is an event's number or a time. Methods raise `InputError` for an
+    unknown name or a write to a `frozen` library, and `StorageError` if a file cannot be used.
     """
 
     def __init__(
@@ -52,12 +54,15 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        """Closes the index. The next use opens it again."""
         self._store.close()
 
     def view(self, as_of: AsOf = None) -> View:
+        """The library as it stands, or as it stood."""
         return View.of(self._store, as_of, self.namespace)
 
     def get(self, name: str, *, as_of: AsOf = None) -> Lemma:
+        """The record with that id, or else the newest with that name."""
         return self.view(as_of).get(name)
 
     def records(
@@ -68,6 +73,7 @@ class Library:
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Lemma]:
+        """The records with one of those statuses, or all of them, oldest first."""
         view = self.view(as_of)
         return view.page(view.numbers(statuses), limit, offset)
 
@@ -81,6 +87,7 @@ class Library:
         limit: int = 20,
         offset: int = 0,
     ) -> Page[Lemma]:
+        """The records that match the words, best first; with `before`, those that it could use."""
         view = self.view(as_of)
         horizon = Horizon.before(view, before) if before else None
         return search.lemmas_by_words(view, words, statuses, limit, offset, horizon)
@@ -93,6 +100,7 @@ class Library:
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Event]:
+        """The events in order, or those that match the words."""
         return search.events_by_words(self.view(as_of), words, limit, offset)
 
     def support(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
@@ -101,6 +109,7 @@ class Library:
         return graph.support(view, [view.get(name).number], needs=False)[:-1]
 
     def impact(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
+        """All that rests on the lemma, in dependency order."""
         view = self.view(as_of)
         return graph.impact(view, view.get(name))
 

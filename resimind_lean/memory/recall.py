@@ -66,6 +66,11 @@ def parse(line: bytes) -> tuple[Event, bool]:
     return event, sha256(line.rpartition(_HASH_FIELD)[0]).hexdigest() == event.get("hash")
 
 
+def _is_torn(line: bytes, event: Event) -> bool:
+    """No write leaves a carriage return, so a file that has those for line ends is damaged."""
+    return not (event or line.endswith(b"\n") or b"\r" in line)
+
+
 def with_ids(event: Event, change: Callable[[str], str]) -> Event:
     """A copy of the event, with `change` applied to each id of an earlier record."""
 
@@ -152,7 +157,7 @@ class Recall:
         with self.path.open("r+b") as log:
             for last in log:  # noqa: B007
                 pass
-            if parse(last)[0]:
+            if not _is_torn(last, parse(last)[0]):
                 log.write(b"\n")
                 return
             with suppress(OSError), self.path.with_suffix(".torn").open("ab") as torn:
@@ -173,6 +178,6 @@ class Recall:
             for line in log:
                 if line.strip() and not line.startswith(_CONFLICT_MARKERS):
                     event, intact = parse(line)
-                    if event or line.endswith(b"\n"):
+                    if not _is_torn(line, event):
                         yield offset, event, intact
                 offset += len(line)

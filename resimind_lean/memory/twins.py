@@ -67,9 +67,10 @@ class Twins:
         about = [sorted(record.get("parents", ())), is_named and record["name"]]
         alike = self._alike.setdefault(digest(str([*map(record.get, _ALIKE), about])), [])
         for first in alike:
-            if not (
-                saw(first) or first in self._superseded or id_of(first) in event.get("replaces", ())
-            ):
+            on_purpose = id_of(first) in event.get("replaces", ()) or (
+                first in self._revoked and saw(first)
+            )
+            if not (on_purpose or first in self._superseded):
                 now = self._names[first].now
                 self._first[number] = first
                 self._names[number] = _Names(
@@ -78,7 +79,7 @@ class Twins:
                 return event | {"kind": "repeated", "id": id_of(first)}
         alike.append(number)
         holders = {name: self._holders[name] for name in names if name in self._holders}
-        taken = {name for name, n in holders.items() if n not in self._revoked and not saw(n)}
+        taken = {name for name, n in holders.items() if n not in self._revoked}
         # `P.mk` follows `P`.
         own = {x: x + suffix for x in taken if not any(x.startswith(f"{y}.") for y in taken)}
         self._names[number] = _Names(suffix, {name: _respelt(name, own) for name in names})

@@ -100,7 +100,8 @@ def show(lean: Session, name: Name, as_of: AsOf = None, json: options.Json = Fal
         print(
             f"    origin: {json_module.dumps(lemma.origin)}; Lean {lemma.lean_version}; {lemma.time}"
         )
-        if lemma.status not in ("dead_end", "quarantined"):
+        has_proof = lemma.source or lemma.module or lemma.claims
+        if has_proof and lemma.status not in ("dead_end", "quarantined"):
             print(f"\n{source_of(lemma)}")
 
 
