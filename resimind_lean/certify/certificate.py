@@ -32,6 +32,7 @@ class Cases:
 
 
 Proof = Absurd | Cases
+_LONGEST_FLAT_SUM = 8
 UNIT: Witness = ("num", "1")
 
 
@@ -57,6 +58,10 @@ def square(witness: Witness) -> Witness:
 
 
 def add(*witnesses: Witness) -> Witness:
+    """A long sum is balanced, so that the kernel merges each monomial only a few times."""
+    if len(witnesses) > _LONGEST_FLAT_SUM:
+        half = len(witnesses) // 2
+        return ("add", add(*witnesses[:half]), add(*witnesses[half:]))
     return witnesses[0] if len(witnesses) == 1 else ("add", *witnesses)
 
 

@@ -22,7 +22,9 @@ _DERIVED = {"id", "seq", "time", "reason", "superseded_by"}
 class Library:
     """Several threads and processes may use one folder at once.
 
-    A `namespace` marks what is stored, and hides the other namespaces' records.
+    A `namespace` marks what is stored, and hides the other namespaces' records. A `name` may
+    also be an id, and `as_of` is an event's number or a time. Methods raise `InputError` for an
+    unknown name or a write to a `frozen` library, and `StorageError` if a file cannot be used.
     """
 
     def __init__(
@@ -52,12 +54,15 @@ class Library:
         self.close()
 
     def close(self) -> None:
+        """Closes the index. The next use opens it again."""
         self._store.close()
 
     def view(self, as_of: AsOf = None) -> View:
+        """The library as it stands, or as it stood."""
         return View.of(self._store, as_of, self.namespace)
 
     def get(self, name: str, *, as_of: AsOf = None) -> Lemma:
+        """The record with that id, or else the newest with that name."""
         return self.view(as_of).get(name)
 
     def records(
@@ -68,6 +73,7 @@ class Library:
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Lemma]:
+        """The records with one of those statuses, or all of them, oldest first."""
         view = self.view(as_of)
         return view.page(view.numbers(statuses), limit, offset)
 
@@ -81,6 +87,7 @@ class Library:
         limit: int = 20,
         offset: int = 0,
     ) -> Page[Lemma]:
+        """The records that match the words, best first; with `before`, those that it could use."""
         view = self.view(as_of)
         horizon = Horizon.before(view, before) if before else None
         return search.lemmas_by_words(view, words, statuses, limit, offset, horizon)
@@ -93,6 +100,7 @@ class Library:
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Event]:
+        """The events in order, or those that match the words."""
         return search.events_by_words(self.view(as_of), words, limit, offset)
 
     def support(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
@@ -101,6 +109,7 @@ class Library:
         return graph.support(view, [view.get(name).number], needs=False)[:-1]
 
     def impact(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
+        """All that rests on the lemma, in dependency order."""
         view = self.view(as_of)
         return graph.impact(view, view.get(name))
 
@@ -134,7 +143,10 @@ class Library:
                 same = [old for old in earlier if _stands_for(old, lemma, after_revocation)]
                 if not same:
                     same = [self._numbered(view, lemma, view.seq + len(events) + 1)]
-                    events.append((holding("admitted", same[0]), same[0]))
+                    event = holding("admitted", same[0])
+                    if earlier:  # So that a merge does not take it for a repeat of one of them.
+                        event["replaces"] = [old.id for old in earlier]
+                    events.append((event, same[0]))
                     events += [
                         ({"kind": "superseded", "id": old.id, "by": same[0].id}, None)
                         for old in earlier
@@ -164,7 +176,7 @@ class Library:
         with self._store.locked():
             # It may have been revoked or restored while Lean was at work.
             now = self.get(old.id)
-            if (now.seq, now.status) == (old.seq, old.status):
+            if (now.seq, now.time, now.status) == (old.seq, old.time, old.status):
                 kept = {
                     "id": old.id,
                     "name": old.name,

@@ -100,7 +100,8 @@ def show(lean: Session, name: Name, as_of: AsOf = None, json: options.Json = Fal
         print(
             f"    origin: {json_module.dumps(lemma.origin)}; Lean {lemma.lean_version}; {lemma.time}"
         )
-        if lemma.status not in ("dead_end", "quarantined"):
+        has_proof = lemma.source or lemma.module or lemma.claims
+        if has_proof and lemma.status not in ("dead_end", "quarantined"):
             print(f"\n{source_of(lemma)}")
 
 
@@ -196,11 +197,14 @@ def log(
 ) -> None:
     """Show what happened, in order, or search it."""
     from resimind_lean.frontends.terminal import shown
+    from resimind_lean.memory.records import Page
 
     opened = named_library(lean)
-    if remark:
-        offset = opened.remark(remark)["seq"] - 1
-    page = opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
+    page = (
+        Page(items=(opened.remark(remark),), more=0)
+        if remark
+        else opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
+    )
     for event in page.items:
         about = event.get("text") or event.get("by") or event.get("record", {}).get("name", "")
         line = f"{event['seq']:>6}  {event['time'][:19]}  {event['kind']:11}{event.get('id', ''):8}{shown(about)}"
