@@ -19,7 +19,7 @@ from community_repl import Repl
 from families import determinant_product, eight_square, expansion, linear_factors, scattered_factors
 
 from resimind_lean import Session
-from resimind_lean.lean.source import statement_source
+from resimind_lean.lean.emitting import statement_source
 from resimind_lean.lean.toolchain import find_toolchain
 from resimind_lean.terms.lean_source import proposition
 

@@ -8,7 +8,7 @@ from held_out import is_reported, parser_for, theorems
 
 from resimind_lean import Library
 from resimind_lean.memory.horizon import Horizon
-from resimind_lean.memory.ranking import WEIGHTS, Ranker
+from resimind_lean.premises.ranking import WEIGHTS, Ranker
 
 HIDDEN = 24
 

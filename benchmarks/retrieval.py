@@ -9,7 +9,7 @@ from held_out import is_reported, parser_for, states, theorems
 
 from resimind_lean import Library, Session
 from resimind_lean.memory.horizon import Horizon
-from resimind_lean.memory.retrieval import Retrieval
+from resimind_lean.premises import ranker_cache
 
 PEERS = {
     "sineQuaNonSelector": "sineQuaNonSelector",
@@ -47,7 +47,7 @@ def main() -> None:
     truths = {lemma.id: truth for lemma, truth in usable}
     uses = Counter(n for _, truth in theorems(view, lambda m: m.startswith("Init")) for n in truth)
     common, rare_recalls = {number for number, _ in uses.most_common(200)}, defaultdict(list)
-    retrieval, recalls, times = Retrieval(), defaultdict(list), defaultdict(list)
+    recalls, times = defaultdict(list), defaultdict(list)
     with Session(project=options.project, library=False, jobs=1) as lean:
         sample = states(
             lean, view, [lemma for lemma, _ in usable], options.count, options.seed, IMPORTS
@@ -55,7 +55,7 @@ def main() -> None:
         for lemma, state in sample:
             horizon, truth = Horizon.before(view, lemma.id), truths[lemma.id]
             start = perf_counter()
-            found = {"ours": retrieval.ranked(view, state.features(), horizon, 32)}
+            found = {"ours": ranker_cache.ranked(view, state.features(), horizon, 32)}
             times["ours"].append(perf_counter() - start)
             for peer, selector in PEERS.items():
                 # The peers lose no place to plumbing, or to what the extra imports bring.

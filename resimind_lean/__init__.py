@@ -3,26 +3,29 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from resimind_lean.api import Session, check, check_many, prove
 from resimind_lean.errors import InputError, NoAnswerError, ResiMindError, SetupError, StorageError
+from resimind_lean.session import Session, check, check_many, prove
 
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
     from resimind_lean.agent.endpoint import OpenAIModel
-    from resimind_lean.agent.policy import Policy
     from resimind_lean.agent.proving import ProofResult
-    from resimind_lean.audit.judging import VerifyResult
+    from resimind_lean.async_session import AsyncSession
     from resimind_lean.chains.results import ChainResult, LinkResult
     from resimind_lean.domains.expanding import Expanded
     from resimind_lean.domains.solving import Solution
-    from resimind_lean.lean.commands import Environment
-    from resimind_lean.lean.goals import Goal, Residual
-    from resimind_lean.lean.states import ProofState, Step
+    from resimind_lean.kernel.environments import Environment
+    from resimind_lean.kernel.states import ProofState, Step
+    from resimind_lean.lean.protocol import Goal
+    from resimind_lean.lean.residual import Residual
     from resimind_lean.memory.library import Library
     from resimind_lean.memory.records import Lemma
+    from resimind_lean.premises.policy import Policy
+    from resimind_lean.verify.court import VerifyResult
 
 __version__ = "0.1.0"
 __all__ = [
+    "AsyncSession",
     "Budget",
     "ChainResult",
     "Environment",
@@ -52,22 +55,23 @@ __all__ = [
 
 # Loaded on first use, so that a command can start Lean before it imports anything heavy.
 _LAZY = {
+    "AsyncSession": "async_session",
     "Budget": "agent.budget",
     "ChainResult": "chains.results",
-    "Environment": "lean.commands",
-    "Goal": "lean.goals",
+    "Environment": "kernel.environments",
+    "Goal": "lean.protocol",
     "Lemma": "memory.records",
     "Library": "memory.library",
     "LinkResult": "chains.results",
     "OpenAIModel": "agent.endpoint",
     "ProofResult": "agent.proving",
-    "ProofState": "lean.states",
-    "Residual": "lean.goals",
-    "Step": "lean.states",
+    "ProofState": "kernel.states",
+    "Residual": "lean.residual",
+    "Step": "kernel.states",
     "Expanded": "domains.expanding",
-    "Policy": "agent.policy",
+    "Policy": "premises.policy",
     "Solution": "domains.solving",
-    "VerifyResult": "audit.judging",
+    "VerifyResult": "verify.court",
 }
 
 

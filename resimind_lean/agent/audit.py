@@ -1,8 +1,8 @@
 """The record of a search: what was proposed, how it was judged, and what it cost."""
 
 from resimind_lean.agent.protocols import Decision
-from resimind_lean.lean.goals import Residual
-from resimind_lean.lean.messages import Record
+from resimind_lean.lean.protocol import Record
+from resimind_lean.lean.residual import Residual
 
 
 class Proposal(Record):

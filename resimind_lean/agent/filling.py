@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from textwrap import dedent
 
-from resimind_lean.lean.messages import Site
+from resimind_lean.lean.protocol import Site
 
 # After these, a sequence of tactics may start, and go on at the same column on later lines.
 _OPENS_BLOCK = re.compile(r"(?:^|\bby|·|=>)\s*$")

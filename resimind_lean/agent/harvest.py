@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent, indent
 
-from resimind_lean.lean.goals import Goal
-from resimind_lean.lean.states import ProofState
+from resimind_lean.kernel.states import ProofState
+from resimind_lean.lean.protocol import Goal
 
 _HAVE = re.compile(r"have\b[^:]*:(?!=).*?:=", re.DOTALL)
 _STARTS_A_TACTIC = re.compile(r"\n(?=[^\s|)\]⟩])")

@@ -13,11 +13,11 @@ from resimind_lean.agent.protocols import (
     Fact,
     Proposer,
     ProposerError,
+    Ruling,
     State,
-    Verdict,
     Verifier,
 )
-from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.residual import Residual
 
 _NO_PROGRESS = "no progress: what is left has been reached before, up to a cosmetic change"
 
@@ -29,7 +29,7 @@ class Outcome:
     reason: str
     attempts: tuple[Attempt, ...]
     cost: Cost
-    interruption: Verdict | None = None
+    interruption: Ruling | None = None
 
     @property
     def solved(self) -> bool:
@@ -63,7 +63,7 @@ class _Search:
         self._ledger = Ledger(agent.budget)
         self._frontier = Frontier(agent.proposers, start)
         self._attempts: list[Attempt] = []
-        self._interruption: Verdict | None = None
+        self._interruption: Ruling | None = None
         self._trouble = ""
         self._unbilled = Cost(seconds=0)
 
@@ -98,17 +98,17 @@ class _Search:
         fresh = fresh[: ledger.budget.attempts - ledger.attempts]
         return [Candidate(task.obligation, action, proposer.name) for action in fresh]
 
-    def verify(self, turn: Turn, candidates: list[Candidate]) -> Sequence[Verdict]:
+    def verify(self, turn: Turn, candidates: list[Candidate]) -> Sequence[Ruling]:
         if not candidates:
             return []
         self._ledger.attempts += len(candidates)
         return self._agent.verifier.verify(turn.task.state, candidates, self._ledger.seconds_left)
 
-    def commit(self, turn: Turn, candidate: Candidate, verdict: Verdict) -> None:
+    def commit(self, turn: Turn, candidate: Candidate, verdict: Ruling) -> None:
         state = after = turn.task.state
         if verdict.state is not state or verdict.candidate != candidate:
             residual = self._residual(turn, "the verdict was given for another candidate or state")
-            verdict = Verdict(state, candidate, "reject", residual=residual)
+            verdict = Ruling(state, candidate, "reject", residual=residual)
         elif verdict.decision == "interrupt":
             self._interruption = verdict
         elif verdict.decision == "accept":
@@ -142,7 +142,7 @@ class _Search:
         elif not turn.proposer.model:
             self._frontier.drop(turn)
         nothing = Candidate(turn.task.obligation, "", turn.proposer.name)
-        verdict = Verdict(
+        verdict = Ruling(
             turn.task.state, nothing, "defer", residual=self._residual(turn, str(error))
         )
         self._record(None, verdict, turn.task.state)
@@ -150,7 +150,7 @@ class _Search:
     def _residual(self, turn: Turn, reason: str) -> Residual:
         return Residual(goals=(turn.task.obligation.goal,), reason=reason)
 
-    def _record(self, action: str | None, verdict: Verdict, after: State) -> None:
+    def _record(self, action: str | None, verdict: Ruling, after: State) -> None:
         """A round's first attempt bears the cost of proposing."""
         candidate, proposing = verdict.candidate, self._unbilled
         self._unbilled = Cost(seconds=0)

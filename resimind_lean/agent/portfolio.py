@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from resimind_lean.agent.policy import kind_of
 from resimind_lean.agent.protocols import ProposerError, Task
 from resimind_lean.agent.tactics import TacticProof
-from resimind_lean.certify.suggesting import Certificate, suggest
 from resimind_lean.errors import NoAnswerError
-from resimind_lean.lean.goals import Goal
-from resimind_lean.lean.source import tactic_source
+from resimind_lean.lean.emitting import tactic_source
+from resimind_lean.lean.protocol import Goal
+from resimind_lean.premises.policy import kind_of
+from resimind_lean.search.suggesting import Certificate, suggest
 from resimind_lean.terms.term import function_of, sides
 
 _CLOSERS = ("rfl", "assumption", "omega", "decide")

@@ -6,7 +6,7 @@ from hashlib import sha256
 from typing import Any, Literal, Protocol
 
 from resimind_lean.errors import ResiMindError
-from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.residual import Residual
 
 Decision = Literal["accept", "reject", "defer", "interrupt"]
 
@@ -59,7 +59,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ruling:
     """It counts only for the very state and candidate that it names."""
 
     state: State
@@ -77,7 +77,7 @@ class Task:
 
     state: State
     obligation: Obligation
-    feedback: list[Verdict] = field(default_factory=list)
+    feedback: list[Ruling] = field(default_factory=list)
     """Every earlier attempt on this obligation in this state."""
     round: int = 0
     """How often this proposer has been asked about it."""
@@ -104,7 +104,7 @@ class Proposer(Protocol):
 class Verifier(Protocol):
     def verify(
         self, state: State, candidates: Sequence[Candidate], seconds: float
-    ) -> Sequence[Verdict]:
+    ) -> Sequence[Ruling]:
         """One verdict for each candidate, within about `seconds`."""
 
 

@@ -11,30 +11,30 @@ from pydantic import Field
 from resimind_lean.agent.audit import Attempt, Audit, Cost, Proposal, Transition
 from resimind_lean.agent.budget import Budget
 from resimind_lean.agent.filling import fill
+from resimind_lean.agent.library_proposer import Memory
+from resimind_lean.agent.library_use import LibraryUse
 from resimind_lean.agent.loop import Agent, Outcome
 from resimind_lean.agent.models import Complete, ModelProposer
-from resimind_lean.agent.policy import Policy
 from resimind_lean.agent.portfolio import Certificates, Portfolio
-from resimind_lean.agent.premises import Memory
 from resimind_lean.agent.protocols import Proposer
-from resimind_lean.agent.reuse import Reuse
 from resimind_lean.agent.tactics import TacticProof
 from resimind_lean.agent.text import Text
-from resimind_lean.certify.clock import GaveUp, Limit
-from resimind_lean.certify.search import Search
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult, Status
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.kernel.environments import Environment, Repl, is_declaration, with_sorry
+from resimind_lean.kernel.states import ProofState, lean_text
 from resimind_lean.lean.cancelling import cancellation
-from resimind_lean.lean.commands import Environment, Repl, is_declaration, with_sorry
-from resimind_lean.lean.goals import Goal, Residual
-from resimind_lean.lean.messages import Record, Site
-from resimind_lean.lean.source import IMPORT, proof_source, statement_source
-from resimind_lean.lean.states import ProofState, lean_text
+from resimind_lean.lean.emitting import IMPORT, proof_source, statement_source
+from resimind_lean.lean.protocol import Goal, Record, Site
+from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.worker import CANCELLED
 from resimind_lean.memory.admission import claim_key
 from resimind_lean.memory.loading import in_context, split_header
-from resimind_lean.memory.premises import key_of_goal, setbacks
-from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.records import Lemma, key_of_goal
+from resimind_lean.premises.applicable import setbacks
+from resimind_lean.premises.policy import Policy
+from resimind_lean.search.clock import GaveUp, Limit
+from resimind_lean.search.methods import Search
 from resimind_lean.terms.domain import divisors, requirements
 from resimind_lean.terms.lean_source import ANY_FIELD, proposition
 from resimind_lean.terms.printing import PLAIN
@@ -87,7 +87,7 @@ class Prover:
     model: Complete | None = None
     proposers: Callable[[TacticProof], Sequence[Proposer]] = local_proposers
     allow_code: bool = False
-    reuse: Reuse | None = None
+    reuse: LibraryUse | None = None
     judge: Callable[[str, str], str | None] | None = None
     """Given the statement and the proof, says why it is none."""
     policy: Policy | None = None

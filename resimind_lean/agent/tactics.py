@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from resimind_lean.agent.policy import Policy
 from resimind_lean.agent.protocols import (
     Candidate,
     Decision,
     Fact,
     Obligation,
     Remainder,
+    Ruling,
     State,
-    Verdict,
 )
-from resimind_lean.lean.states import ProofState, Step
+from resimind_lean.kernel.states import ProofState, Step
+from resimind_lean.premises.policy import Policy
 
 _DECISIONS: dict[str, Decision] = {"proved": "accept", "open": "accept", "failed": "reject"}
 _SHARE_OF_TIME = 0.25  # No one tactic may use up what is left.
@@ -44,9 +44,7 @@ class TacticProof:
         size = sum(len(text.rpartition("⊢")[2]) for text in state.texts)
         return Remainder(obligations, state.shape, len(obligations) + size / 200)
 
-    def verify(
-        self, state: State, candidates: Sequence[Candidate], seconds: float
-    ) -> list[Verdict]:
+    def verify(self, state: State, candidates: Sequence[Candidate], seconds: float) -> list[Ruling]:
         timeout = max(seconds * _SHARE_OF_TIME, min(seconds, 1))
         self.visited[state.digest] = self.at(state.facts)
         actions = [candidate.action for candidate in candidates]
@@ -74,7 +72,7 @@ class TacticProof:
             return shorter if shorter.theorem else step
         return step
 
-    def _verdict(self, state: State, candidate: Candidate, step: Step) -> Verdict:
+    def _verdict(self, state: State, candidate: Candidate, step: Step) -> Ruling:
         decision = _DECISIONS.get(step.status, "defer")
         residual = step.residual
         if residual and residual.counterexample is not None:
@@ -82,4 +80,4 @@ class TacticProof:
             is_statement = not state.facts and decision != "accept"
             decision = "interrupt" if is_statement else "reject"
             residual = residual.model_copy(update={"reason": "the goal is false"})
-        return Verdict(state, candidate, decision, step, residual, step.reply.nanos / 1e9)
+        return Ruling(state, candidate, decision, step, residual, step.reply.nanos / 1e9)

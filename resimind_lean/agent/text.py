@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Unpack
 
-from resimind_lean.lean.commands import Environment, Options, Repl
+from resimind_lean.kernel.environments import Environment, Options, Repl
 from resimind_lean.memory.loading import Support, mentioned, split_header
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.view import View

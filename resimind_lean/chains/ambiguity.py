@@ -9,16 +9,16 @@ import unicodedata
 from contextlib import suppress
 from typing import NamedTuple
 
-from resimind_lean.certify.algebra import Ring
-from resimind_lean.certify.clock import GaveUp
 from resimind_lean.chains.derivation import Derivation, Link
-from resimind_lean.chains.reading import Draft
 from resimind_lean.chains.results import FAILURES
 from resimind_lean.kernel.verdicts import Pending
+from resimind_lean.reading.draft import Draft
+from resimind_lean.reading.scanning import ReadError
+from resimind_lean.reading.vocabulary import Doubt
+from resimind_lean.search.algebra import Ring
+from resimind_lean.search.clock import GaveUp
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.scanning import ReadError
 from resimind_lean.terms.term import Claim, is_name, sides, variables
-from resimind_lean.terms.vocabulary import Doubt
 
 # Someone who writes `price` or `p(x)` hardly means a product, unless only the product is right.
 _ONLY_IF_IT_HELPS = {Doubt.WORD, Doubt.CALL, Doubt.UNEQUAL, Doubt.CONDITION, Doubt.EULER}

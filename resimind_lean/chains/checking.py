@@ -5,21 +5,21 @@ A row has its time-out once for all of its searches, and once more for all of th
 
 from math import inf
 
-from resimind_lean.certify.clock import Limit
 from resimind_lean.chains.ambiguity import refuse_ambiguity
 from resimind_lean.chains.derivation import Derivation
-from resimind_lean.chains.documents import states_a_condition
 from resimind_lean.chains.links import PendingLink
-from resimind_lean.chains.reading import Draft
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
-from resimind_lean.chains.rows import Row, printable
 from resimind_lean.errors import TooHardError
 from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.worker import Allowance
-from resimind_lean.terms.limits import too_large
+from resimind_lean.reading.documents import states_a_condition
+from resimind_lean.reading.draft import Draft
+from resimind_lean.reading.limits import too_large
+from resimind_lean.reading.rows import Row, printable
+from resimind_lean.reading.scanning import ReadError
+from resimind_lean.search.clock import Limit
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.scanning import ReadError
 from resimind_lean.terms.term import sides
 
 _HURRIED_CHARACTERS = 200_000

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from resimind_lean.chains.chain import Chain
 from resimind_lean.kernel.verdicts import Kernel, Pending
+from resimind_lean.reading.chain import Chain
+from resimind_lean.reading.statements import Statement
 from resimind_lean.terms.domain import divisors
-from resimind_lean.terms.probe import Probe
-from resimind_lean.terms.statements import Statement
 from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
+from resimind_lean.terms.values import Probe
 
 _HOLDS = ("proved", "conditional")
 

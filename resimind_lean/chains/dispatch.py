@@ -18,16 +18,16 @@ from math import inf
 from time import monotonic, thread_time
 from typing import Any
 
-from resimind_lean.certify.clock import TIMED_OUT
 from resimind_lean.chains.checking import PendingChain
 from resimind_lean.chains.results import ChainResult
-from resimind_lean.chains.rows import Row
 from resimind_lean.errors import NoAnswerError, SetupError, TooHardError
 from resimind_lean.lean.cancelling import Subtask, cancelled_by
-from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool, Role
 from resimind_lean.lean.window import Started, in_order
-from resimind_lean.lean.worker import CANCELLED, Allowance, NoAnswer, Worker
+from resimind_lean.lean.worker import CANCELLED, Allowance, NoAnswer
+from resimind_lean.reading.rows import Row
+from resimind_lean.search.clock import TIMED_OUT
 
 _ROWS_AHEAD_PER_JOB = 256
 _PATIENCE = 1.0
@@ -35,6 +35,8 @@ _PATIENCE = 1.0
 _SECONDS_TO_START, _SECONDS_TO_USE = 1.0, 0.05
 """How much of the caller's time justifies starting row workers, and using those that run already."""
 _BATCH_SECONDS, _SMALLEST_BATCH, _LARGEST_BATCH = 0.1, 8, 64
+_HARD_LIMIT = 1.8
+"""After this many time-outs a row worker is killed, which leaves time to report it within two."""
 _PORTABLE = ("builtins", "decimal", "fractions", "pathlib", "resimind_lean", "sympy", "mpmath")
 
 Outcomes = Sequence["ChainResult | Future[Outcomes]"]
@@ -143,9 +145,14 @@ class _Dispatcher:
         with cancelled_by(self.over):
             return self._workers.run(partial(self._ask, rows, b64encode(buffer.getvalue()), spent))
 
-    def _ask(self, rows: list[Row], line: bytes, spent: float, worker: Worker) -> Outcomes:
+    def _ask(self, rows: list[Row], line: bytes, spent: float) -> Outcomes:
         # The worker keeps to the time-out by itself, unless it is inside FLINT or a solver.
-        reply = worker.submit(line, Allowance(1.8 * self._timeout * len(rows) - spent, 0)).result()
+        allowance = Allowance(_HARD_LIMIT * self._timeout * len(rows) - spent, 0)
+        try:
+            with self._workers.seat() as worker:
+                reply = worker.submit(line, allowance).result()
+        except SetupError as error:
+            return [_unanswered(row, NoAnswer(str(error), "setup")) for row in rows]
         if isinstance(reply, NoAnswer) and (
             len(rows) == 1 or reply.kind in ("cancelled", "closed")
         ):

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from resimind_lean.chains.results import ChainResult
 from resimind_lean.errors import InputError
-from resimind_lean.lean.messages import Certify
-from resimind_lean.lean.source import LakeProject
-from resimind_lean.lean.theorem import Theorem
+from resimind_lean.kernel.theorem import Theorem
+from resimind_lean.lean.emitting import LakeProject
+from resimind_lean.lean.protocol import Certify
 
 
 def emitting(
@@ -22,7 +22,7 @@ def emitting(
             ):
                 for theorem, kind in zip(theorems, (link.status, "repaired"), strict=False):
                     name = f"chain{row}_link{number}_{kind}"
-                    project.add(name, f"{result.id}, link {number}: {kind}", theorem)
+                    project.add(name, f"{result.id}, link {number}: {kind}", theorem.request)
             yield result
         project.finish(lean_version)
     except OSError as error:
@@ -36,7 +36,7 @@ def emit_theorems(
     try:
         project = LakeProject(folder, "Solution")
         for number, (about, theorem) in enumerate(theorems.items(), 1):
-            project.add(f"fact{number}", about, theorem)
+            project.add(f"fact{number}", about, theorem.request)
         project.finish(lean_version)
     except OSError as error:
         raise InputError(f"cannot write to {folder}: {error.strerror}") from error

@@ -2,17 +2,17 @@
 
 from contextlib import suppress
 
-from resimind_lean.certify.clock import GaveUp
-from resimind_lean.certify.counterexample import value_at
 from resimind_lean.chains.derivation import Link
-from resimind_lean.chains.repair import Mismatch, rounding
 from resimind_lean.chains.results import LinkResult
+from resimind_lean.kernel.theorem import Theorem
 from resimind_lean.kernel.verdicts import Kernel, Pending, Verdict
-from resimind_lean.lean.goals import Residual
-from resimind_lean.lean.messages import Certify
-from resimind_lean.lean.theorem import Theorem
+from resimind_lean.lean.protocol import Certify
+from resimind_lean.lean.residual import Residual
+from resimind_lean.search.clock import GaveUp, Limit
+from resimind_lean.search.mismatch import Mismatch, mismatch, rounding
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import nonzero
+from resimind_lean.terms.values import value_at
 
 _LONGEST_REPAIR = 200_000  # tokens
 _SECONDS_FOR_A_REPAIR = 10
@@ -26,19 +26,18 @@ class PendingLink:
         claim, likely = link.pending.goal, link.pending.likely
         self._statement = PLAIN.claim(claim)
         self._repair: Pending | None = None
-        self._mismatch: Mismatch | None = None
-        if likely in ("refuted", "unknown") and claim.relation == "=" and not link.fault:
-            # The verdict stands without an explanation that would be too large to work out.
-            with suppress(GaveUp, ZeroDivisionError):
-                self._mismatch = Mismatch(claim, link.pending.hyps)
-                if repair and likely == "refuted":
-                    self._submit_repair(kernel, self._mismatch)
+        explain = likely in ("refuted", "unknown") and not link.fault
+        self._mismatch = mismatch(claim, link.pending.hyps) if explain else None
+        if self._mismatch and repair and likely == "refuted":
+            # The verdict stands without a repair that would be too large to work out.
+            with suppress(GaveUp, ZeroDivisionError), Limit(_SECONDS_FOR_A_REPAIR):
+                self._submit_repair(kernel, self._mismatch)
 
     def _submit_repair(self, kernel: Kernel, mismatch: Mismatch) -> None:
         repaired = mismatch.claim._replace(rhs=mismatch.repair())
         pointless = mismatch.hyps and repaired.rhs == repaired.lhs
         if len(repaired.rhs) <= _LONGEST_REPAIR and not pointless:
-            self._repair = kernel.decide(repaired, mismatch.hyps, seconds=_SECONDS_FOR_A_REPAIR)
+            self._repair = kernel.decide(repaired, mismatch.hyps)
 
     def done(self) -> bool:
         return self._pending.done() and (not self._repair or self._repair.done())

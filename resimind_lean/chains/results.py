@@ -5,8 +5,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from resimind_lean.lean.goals import Residual
-from resimind_lean.lean.messages import Record
+from resimind_lean.lean.protocol import Record
+from resimind_lean.lean.residual import Residual
 
 Status = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown", "invalid"]
 FAILURES = ("refuted", "undefined", "vacuous")

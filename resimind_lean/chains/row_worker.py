@@ -14,9 +14,9 @@ from time import monotonic
 from typing import Any
 
 from resimind_lean.chains.checking import PendingChain
-from resimind_lean.chains.rows import Row
 from resimind_lean.errors import TooHardError
 from resimind_lean.lean.scheduler import Pool, Role, Scheduler
+from resimind_lean.reading.rows import Row
 
 
 def _start(pool: Pool, row: Row, options: dict[str, Any]) -> PendingChain | None:

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, Literal, Na
 
 from pydantic import AfterValidator, ConfigDict, PlainSerializer, PlainValidator, WithJsonSchema
 
-from resimind_lean.chains.reading import read_claims
 from resimind_lean.errors import InputError
-from resimind_lean.lean.messages import Certify, Record
+from resimind_lean.kernel.theorem import Theorem
+from resimind_lean.lean.protocol import Certify, Record
 from resimind_lean.lean.scheduler import Pool
-from resimind_lean.lean.theorem import Theorem
+from resimind_lean.reading.draft import read_claims
+from resimind_lean.reading.vocabulary import FUNCTIONS
 from resimind_lean.terms.term import Claim
-from resimind_lean.terms.vocabulary import FUNCTIONS
 
 if TYPE_CHECKING:
-    from resimind_lean.lean.commands import Repl
+    from resimind_lean.kernel.environments import Repl
     from resimind_lean.memory.library import Library
 
 _NUMBER = re.compile(r"[+-]?(?:\d+/0*[1-9]\d*|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?)")
@@ -149,4 +149,4 @@ class Adapter(Data):
             certified(each, pool, {"domain": origin, "about": name})
             for name, each in theorems.items()
         ]
-        return [lemma.id for lemma in context.library._admit(lemmas)]
+        return [lemma.id for lemma in context.library.admit(lemmas)]

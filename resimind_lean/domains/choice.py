@@ -8,7 +8,6 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field, PositiveInt, PrivateAttr
 
-from resimind_lean.chains.files import read_source
 from resimind_lean.domains.adapter import (
     Adapter,
     Answers,
@@ -20,13 +19,14 @@ from resimind_lean.domains.adapter import (
     relations,
 )
 from resimind_lean.errors import InputError
-from resimind_lean.lean.commands import Repl
-from resimind_lean.lean.messages import Certify
+from resimind_lean.kernel.environments import Repl
+from resimind_lean.kernel.theorem import Theorem
+from resimind_lean.lean.protocol import Certify
 from resimind_lean.lean.scheduler import Pool
-from resimind_lean.lean.theorem import Theorem
 from resimind_lean.memory import citing
 from resimind_lean.memory.admission import without_idle_hypotheses
 from resimind_lean.memory.records import digest
+from resimind_lean.reading.files import read_source
 from resimind_lean.terms.building import ABSURD
 from resimind_lean.terms.term import Claim
 

@@ -9,19 +9,18 @@ from resimind_lean.agent.budget import Budget
 from resimind_lean.agent.loop import Agent
 from resimind_lean.agent.models import Complete, ModelProposer
 from resimind_lean.agent.protocols import Proposer, Task
-from resimind_lean.certify.clock import GaveUp
 from resimind_lean.chains.results import Status
 from resimind_lean.domains.expansion import INSTRUCTION, Expansion, up_to_order
 from resimind_lean.domains.rewriting import by_one_law, by_rule, expanded
 from resimind_lean.errors import InputError, NoAnswerError
-from resimind_lean.lean.messages import Record
+from resimind_lean.lean.protocol import Record
 from resimind_lean.memory.admission import storing
-from resimind_lean.memory.generalising import is_expansion, is_flat
+from resimind_lean.memory.lookup import conclusion_of, usefulness
 from resimind_lean.memory.patterns import EQUALS
 from resimind_lean.memory.records import Lemma
-from resimind_lean.memory.retrieval import usefulness
-from resimind_lean.memory.rules import Learner, rules
-from resimind_lean.memory.search import conclusion_of
+from resimind_lean.premises.generalising import is_expansion, is_flat
+from resimind_lean.premises.rules import Learner, rules
+from resimind_lean.search.clock import GaveUp
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, operands
 
@@ -117,7 +116,7 @@ class Expander:
         if self._learner and not self._learner.library.frozen and outcome.solved:
             library, used = self._learner.library, [rule.id for rule in rewriter.used]
             if used:
-                library._searched("expansion", offered=used, used=used, strategies={})
+                library.note_search("expansion", offered=used, used=used, strategies={})
             if learn and steps and (len(steps) > 1 or not used):
                 whole = storing(
                     task.check(task.expression, steps[-1:]), library, task.pool, self._run

@@ -9,18 +9,18 @@ from resimind_lean.agent.protocols import (
     Fact,
     Obligation,
     Remainder,
+    Ruling,
     State,
-    Verdict,
 )
-from resimind_lean.certify.algebra import Ring
 from resimind_lean.chains.dispatch import check_rows
-from resimind_lean.chains.reading import read_claims
 from resimind_lean.chains.results import ChainResult
-from resimind_lean.chains.rows import Row
 from resimind_lean.errors import InputError
-from resimind_lean.lean.goals import Residual
+from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool
-from resimind_lean.memory.generalising import is_polynomial
+from resimind_lean.premises.generalising import is_polynomial
+from resimind_lean.reading.draft import read_claims
+from resimind_lean.reading.rows import Row
+from resimind_lean.search.algebra import Ring
 from resimind_lean.terms.term import Term, operands, summands
 
 INSTRUCTION = "Multiply the expression out and collect like terms. Reply with the next line only."
@@ -67,9 +67,7 @@ class Expansion:
             brackets + uncollected / 2,
         )
 
-    def verify(
-        self, state: State, candidates: Sequence[Candidate], seconds: float
-    ) -> list[Verdict]:
+    def verify(self, state: State, candidates: Sequence[Candidate], seconds: float) -> list[Ruling]:
         results = self.check(self._current(state.facts), [c.action for c in candidates])
         verdicts = []
         for candidate, result in zip(candidates, results, strict=True):
@@ -82,7 +80,7 @@ class Expansion:
             if decision == "accept" and not is_polynomial(result.links[0].claims[0].rhs):
                 decision, residual = "reject", Residual(goals=(), reason="it is not a polynomial")
             verdicts.append(
-                Verdict(
+                Ruling(
                     state, candidate, decision, result, None if decision == "accept" else residual
                 )
             )

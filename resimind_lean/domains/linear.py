@@ -7,8 +7,6 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from resimind_lean.certify.algebra import Ring
-from resimind_lean.certify.clock import GaveUp
 from resimind_lean.domains.adapter import (
     Adapter,
     Answers,
@@ -22,6 +20,8 @@ from resimind_lean.domains.adapter import (
     relations,
 )
 from resimind_lean.domains.units import Quantity, UnitName, unit
+from resimind_lean.search.algebra import Ring
+from resimind_lean.search.clock import GaveUp
 from resimind_lean.terms.building import Operand, claim_at, unknown
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.term import ZERO, Claim, Leaves, evaluate, has_calls, variables

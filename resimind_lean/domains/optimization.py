@@ -7,9 +7,6 @@ from typing import Any, Literal, Self
 
 from pydantic import model_validator
 
-from resimind_lean.certify.clock import GaveUp, Limit
-from resimind_lean.certify.complementarity import Vector
-from resimind_lean.certify.convex import Programme
 from resimind_lean.domains.adapter import (
     Adapter,
     Answers,
@@ -21,6 +18,9 @@ from resimind_lean.domains.adapter import (
     exact,
     relations,
 )
+from resimind_lean.search.clock import GaveUp, Limit
+from resimind_lean.search.complementarity import Vector
+from resimind_lean.search.convex import Programme
 from resimind_lean.terms.building import ABSURD, Expr, Operand, claim_at, exactly, total, unknown
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, sides, variables

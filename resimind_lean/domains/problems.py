@@ -11,10 +11,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from resimind_lean.chains.files import read_source
-from resimind_lean.chains.reading import refuse_vouching
 from resimind_lean.domains.adapter import Adapter
 from resimind_lean.errors import InputError
+from resimind_lean.reading.draft import refuse_vouching
+from resimind_lean.reading.files import read_source
 
 DOMAINS = ("optimization", "bridge", "bar", "linear", "refund", "planning", "choice")
 EXAMPLES = Path(__file__).with_name("examples")

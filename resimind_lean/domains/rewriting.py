@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from resimind_lean.certify.algebra import Ring
-from resimind_lean.memory.generalising import additive, is_flat, is_monomial
+from resimind_lean.memory.lookup import conclusion_of
 from resimind_lean.memory.patterns import instantiate, match
 from resimind_lean.memory.records import Lemma
-from resimind_lean.memory.search import conclusion_of
+from resimind_lean.premises.generalising import additive, is_flat, is_monomial
+from resimind_lean.search.algebra import Ring
 from resimind_lean.terms.term import Claim, Term, operands, power, signed_sum, start_of, summands
 
 

@@ -21,18 +21,18 @@ from resimind_lean.agent.protocols import (
     Proposer,
     ProposerError,
     Remainder,
+    Ruling,
     State,
     Task,
-    Verdict,
 )
-from resimind_lean.certify.clock import GaveUp
 from resimind_lean.domains.adapter import Adapter, Context, Data, Missing, Must, Question
-from resimind_lean.domains.settling import Settler
+from resimind_lean.domains.settler import Settler
 from resimind_lean.errors import InputError
-from resimind_lean.lean.goals import Residual
-from resimind_lean.lean.messages import Record
+from resimind_lean.kernel.theorem import Theorem
+from resimind_lean.lean.protocol import Record
+from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool
-from resimind_lean.lean.theorem import Theorem
+from resimind_lean.search.clock import GaveUp
 
 Route = Mapping[str, Any]
 """Answers by the ids of their questions, as plain data."""
@@ -76,14 +76,12 @@ class _Asking:
             not facts,
         )
 
-    def verify(
-        self, state: State, candidates: Sequence[Candidate], seconds: float
-    ) -> list[Verdict]:
+    def verify(self, state: State, candidates: Sequence[Candidate], seconds: float) -> list[Ruling]:
         return [self._verdict(state, candidate, seconds) for candidate in candidates]
 
-    def _verdict(self, state: State, candidate: Candidate, seconds: float) -> Verdict:
-        def refusal(decision: Decision, reason: str) -> Verdict:
-            return Verdict(state, candidate, decision, residual=Residual(goals=(), reason=reason))
+    def _verdict(self, state: State, candidate: Candidate, seconds: float) -> Ruling:
+        def refusal(decision: Decision, reason: str) -> Ruling:
+            return Ruling(state, candidate, decision, residual=Residual(goals=(), reason=reason))
 
         try:
             answer = self.question.form.model_validate(
@@ -114,7 +112,7 @@ class _Asking:
             return refusal("reject", "; ".join(rejections[:3]))
         if faults or not theorems:
             return refusal("defer", faults[0][1] if faults else "the answer claims nothing")
-        return Verdict(state, candidate, "accept", (answer, theorems))
+        return Ruling(state, candidate, "accept", (answer, theorems))
 
 
 @dataclass
@@ -134,7 +132,7 @@ class _InTurn:
             raise ProposerError(str(InputError.of(error, "its answer"))) from None
 
 
-def _searched(question: Question[Data]) -> Iterator[str]:
+def note_search(question: Question[Data]) -> Iterator[str]:
     yield from (answer.model_dump_json(exclude_defaults=True) for answer in question.search())
 
 
@@ -213,7 +211,7 @@ class Solver:
                 read=_json_in,
             )
         if self.search:
-            yield _InTurn("search", _searched(question))
+            yield _InTurn("search", note_search(question))
 
 
 def _json_in(reply: str) -> list[str]:

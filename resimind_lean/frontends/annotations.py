@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from urllib.parse import quote
 
 from resimind_lean import __version__
-from resimind_lean.audit.findings import Finding
+from resimind_lean.project.findings import Finding
 
 
 def sarif(findings: Sequence[Finding], prefix: str) -> str:

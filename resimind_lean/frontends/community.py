@@ -1,19 +1,19 @@
 """The JSON protocol of leanprover-community/repl, so that its clients work with our worker."""
 
 import json
-from collections import OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from cachetools import LRUCache
 from pydantic import Field, ValidationError
 
-from resimind_lean.api import Session
-from resimind_lean.chains.files import read_source
 from resimind_lean.errors import InputError, ResiMindError
+from resimind_lean.kernel.states import Hole, ProofState
 from resimind_lean.lean.handles import Handle
-from resimind_lean.lean.messages import Message, Position, Record
-from resimind_lean.lean.states import Hole, ProofState
+from resimind_lean.lean.protocol import Message, Position, Record
+from resimind_lean.reading.files import read_source
+from resimind_lean.session import Session
 
 # The protocol never says that a state is done with. Older ones are freed, and replayed if wanted.
 _KEPT_IN_LEAN = 512
@@ -57,7 +57,7 @@ class CommunityRepl:
         self._session = session
         self._environments: list[Handle] = []
         self._states: list[ProofState] = []
-        self._recent: OrderedDict[Handle, None] = OrderedDict()
+        self._recent: LRUCache[Handle, None] = LRUCache(_KEPT_IN_LEAN)
 
     def answer(self, text: str) -> dict[str, Any]:
         try:
@@ -146,10 +146,9 @@ class CommunityRepl:
         return len(self._states) - 1
 
     def _used(self, handle: Handle) -> Handle:
+        if handle not in self._recent and len(self._recent) == _KEPT_IN_LEAN:
+            self._recent.popitem()[0].release()
         self._recent[handle] = None
-        self._recent.move_to_end(handle)
-        if len(self._recent) > _KEPT_IN_LEAN:
-            self._recent.popitem(last=False)[0].release()
         return handle
 
 

@@ -14,12 +14,12 @@ from resimind_lean.agent.loop import Agent, Outcome
 from resimind_lean.agent.portfolio import Scripted
 from resimind_lean.agent.protocols import Task
 from resimind_lean.agent.tactics import TacticProof
-from resimind_lean.api import Session
 from resimind_lean.domains.expanding import Expanded
 from resimind_lean.domains.expansion import Expansion
 from resimind_lean.errors import NoAnswerError
 from resimind_lean.frontends.domain_demos import FLAWED, demonstrate
 from resimind_lean.memory.library import Library
+from resimind_lean.session import Session
 
 
 def narrate(outcome: Outcome) -> Iterator[str]:

@@ -14,11 +14,11 @@ from lean_dojo import (
     TacticState,
 )
 
-from resimind_lean.api import Session
-from resimind_lean.chains.files import read_source
 from resimind_lean.errors import ResiMindError
-from resimind_lean.lean.commands import Environment, with_imports, with_sorry
-from resimind_lean.lean.states import ProofState
+from resimind_lean.kernel.environments import Environment, with_imports, with_sorry
+from resimind_lean.kernel.states import ProofState
+from resimind_lean.reading.files import read_source
+from resimind_lean.session import Session
 
 
 @lru_cache(4)

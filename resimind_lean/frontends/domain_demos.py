@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from resimind_lean.api import Session
 from resimind_lean.domains.problems import EXAMPLES
 from resimind_lean.errors import NoAnswerError
 from resimind_lean.frontends.solutions import describe_solution
+from resimind_lean.session import Session
 
 _ON_FOOT = [
     ("gallery", "10:00", "11:00"),

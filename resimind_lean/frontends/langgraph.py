@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
-from resimind_lean.api import Session, shared_session
+from resimind_lean.session import Session, shared_session
 
 
 class ProofState(TypedDict, total=False):

@@ -4,8 +4,8 @@ import re
 from html import escape
 from unicodedata import lookup
 
+from resimind_lean.reading.vocabulary import GREEK
 from resimind_lean.terms.term import Claim, Term, arity, function_of
-from resimind_lean.terms.vocabulary import GREEK
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}

@@ -1,7 +1,7 @@
 """The tools as a Model Context Protocol server on standard input and output."""
 
+from functools import partial
 from inspect import cleandoc
-from threading import Event
 from typing import Any
 
 import anyio
@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 from pydantic_core import to_json
 
 from resimind_lean import __version__
+from resimind_lean.async_session import awaited
 from resimind_lean.frontends.tools import TOOLS
 from resimind_lean.frontends.tools.base import Workbench
 from resimind_lean.frontends.tools.calling import call
@@ -40,13 +41,7 @@ def serve(bench: Workbench) -> None:
     async def call_tool(
         _context: object, asked: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        over = Event()
-        try:
-            reply = await anyio.to_thread.run_sync(
-                call, bench, asked.name, asked.arguments, over, abandon_on_cancel=True
-            )
-        finally:
-            over.set()
+        reply = await awaited(bench.session, partial(call, bench, asked.name, asked.arguments))
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=to_json(reply).decode())],
             structured_content=reply,

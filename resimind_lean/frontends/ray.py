@@ -5,21 +5,23 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
+from threading import Lock
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from resimind_lean.api import Session
 from resimind_lean.chains.results import ChainResult
-from resimind_lean.chains.rows import Row
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
+from resimind_lean.lean.window import in_order
+from resimind_lean.reading.rows import Row
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
-    from resimind_lean.audit.judging import VerifyResult
+    from resimind_lean.verify.court import VerifyResult
 
 _BATCH_SIZES = {"check_rows": 128, "verify_rows": 32}
 _BATCHES_FOR_AN_ACTOR = 2
@@ -40,9 +42,24 @@ class _Actor:
 
 @dataclass
 class _Batch:
+    session: "RaySession"
+    method: str
     rows: list[Row]
+    options: dict[str, Any]
     results: list[Any] | None = None
     tries: int = 0
+
+    def __post_init__(self) -> None:
+        self.session._unsent.append(self)
+
+    def done(self) -> bool:
+        return self.results is not None
+
+    def result(self) -> list[Any]:
+        while self.results is None:
+            with self.session._serving:
+                self.session._serve(1)
+        return self.results
 
 
 class RaySession(Session):
@@ -63,6 +80,9 @@ class RaySession(Session):
         self._wanted = jobs or int(ray.cluster_resources().get("CPU", 1))
         self._load: dict[Any, int] = {}
         self._starting: dict[Any, Any] = {}
+        self._unsent, self._serving = deque[_Batch](), Lock()
+        self._sent: dict[Any, tuple[_Batch, Any]] = {}
+        self._last_served = monotonic()
 
     def start(self, *, interactive: bool = False) -> None:
         while len(self._load) + len(self._starting) < self._wanted:
@@ -98,35 +118,28 @@ class RaySession(Session):
         self, method: str, rows: Iterable[Row], live: bool, options: dict[str, Any]
     ) -> Iterator[Any]:
         """In order. Input is read only as far ahead as the actors can work."""
-        rows, window, unsent = iter(rows), deque[_Batch](), deque[_Batch]()
-        size, ahead = (
-            (1, 1) if live else (_BATCH_SIZES[method], 2 * _BATCHES_FOR_AN_ACTOR * self._wanted)
-        )
-        sent: dict[Any, tuple[_Batch, Any]] = {}
-        last_served = monotonic()
-        while True:
-            while len(window) < ahead and (batch := list(islice(rows, size))):
-                window.append(_Batch(batch))
-                unsent.append(window[-1])
-            if not window:
-                return
-            self.start()
-            while unsent and self._load and min(self._load.values()) < _BATCHES_FOR_AN_ACTOR:
-                actor = min(self._load, key=self._load.__getitem__)
-                self._load[actor] += 1
-                waiting = unsent.popleft()
-                sent[actor.run.remote(method, waiting.rows, options)] = (waiting, actor)
-            if self._load:
-                last_served = monotonic()
-            elif monotonic() - last_served > _SECONDS_WITHOUT_ACTORS:
-                raise NoAnswerError("the Ray cluster has no CPU free for an actor")
-            for done in ray.wait([*sent, *self._starting], timeout=5)[0]:
-                if done in self._starting:
-                    self._welcome(done)
-                elif lost := self._collect(done, *sent.pop(done)):
-                    unsent.appendleft(lost)
-            while window and window[0].results is not None:
-                yield from window.popleft().results or ()
+        rows, size = iter(rows), 1 if live else _BATCH_SIZES[method]
+        ahead = 1 if live else 2 * _BATCHES_FOR_AN_ACTOR * self._wanted
+        batches = iter(lambda: list(islice(rows, size)), [])
+        started = (_Batch(self, method, batch, options) for batch in batches)
+        return chain.from_iterable(in_order(started, ahead))
+
+    def _serve(self, seconds: float) -> None:
+        """Sends what the actors have room for, and waits up to `seconds` for an answer."""
+        self.start()
+        while self._unsent and self._load and min(self._load.values()) < _BATCHES_FOR_AN_ACTOR:
+            actor, batch = min(self._load, key=self._load.__getitem__), self._unsent.popleft()
+            self._load[actor] += 1
+            self._sent[actor.run.remote(batch.method, batch.rows, batch.options)] = (batch, actor)
+        if self._load:
+            self._last_served = monotonic()
+        elif monotonic() - self._last_served > _SECONDS_WITHOUT_ACTORS:
+            raise NoAnswerError("the Ray cluster has no CPU free for an actor")
+        for done in ray.wait([*self._sent, *self._starting], timeout=seconds)[0]:
+            if done in self._starting:
+                self._welcome(done)
+            elif lost := self._collect(done, *self._sent.pop(done)):
+                self._unsent.appendleft(lost)
 
     def _welcome(self, ready: Any) -> None:
         actor = self._starting.pop(ready)

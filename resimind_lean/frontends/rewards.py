@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from resimind_lean.api import Session, shared_session
-from resimind_lean.audit.batches import MAX_CHARACTERS
 from resimind_lean.errors import InputError
+from resimind_lean.session import Session, shared_session
+from resimind_lean.verify.batches import MAX_CHARACTERS
 
 Completion = str | Sequence[Mapping[str, Any]] | None
 

@@ -4,11 +4,11 @@ import sys
 from collections.abc import Iterator
 
 from resimind_lean.agent.budget import Budget
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError, NoAnswerError
-from resimind_lean.lean.source import IMPORT
-from resimind_lean.lean.states import ProofState
+from resimind_lean.kernel.states import ProofState
+from resimind_lean.lean.emitting import IMPORT
 from resimind_lean.lean.toolchain import cache_folder
+from resimind_lean.session import Session
 
 HELP = """Type a statement, then tactics. End a line with \\ to go on with it.
 :undo  take back the last tactic     :hint  search for a way on

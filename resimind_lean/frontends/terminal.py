@@ -16,9 +16,9 @@ from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from resimind_lean.audit.judging import VerifyResult
+    from resimind_lean.memory.intake import Refusal
     from resimind_lean.memory.records import Lemma
-    from resimind_lean.memory.sources import Refusal
+    from resimind_lean.verify.court import VerifyResult
 
 _COLOURS = {
     "proved": "green",

@@ -15,16 +15,14 @@ is refused unseen, and a statement that Lean does not accept gives `unknown`.
 from collections.abc import Callable, Sequence
 from typing import Literal, NamedTuple
 
-from resimind_lean.certify import suggesting
-from resimind_lean.certify.clock import paused
-from resimind_lean.certify.counterexample import Point, value_at
-from resimind_lean.certify.suggesting import Certificate, Suggestion, mentioning
-from resimind_lean.lean.messages import Certify
+from resimind_lean.kernel.theorem import Submission, Theorem
+from resimind_lean.lean.protocol import Certify
 from resimind_lean.lean.scheduler import Pool
-from resimind_lean.lean.theorem import Submission, Theorem
 from resimind_lean.lean.worker import Allowance, NoAnswer
+from resimind_lean.search import suggesting
+from resimind_lean.search.clock import paused
+from resimind_lean.search.suggesting import Certificate, Suggestion, mentioning
 from resimind_lean.terms.domain import Requirement, divisors, requirements, signs
-from resimind_lean.terms.probe import Probe
 from resimind_lean.terms.term import (
     FALSE,
     ZERO,
@@ -37,6 +35,7 @@ from resimind_lean.terms.term import (
     sides,
     variables,
 )
+from resimind_lean.terms.values import Point, Probe, value_at
 
 Status = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown"]
 _NOT_ITS_OWN = NoAnswer("the search offered a certificate for another statement", "refused")

@@ -11,7 +11,7 @@ from itertools import count
 from typing import NamedTuple, TypeVar
 
 from resimind_lean.errors import NoAnswerError
-from resimind_lean.lean.messages import Reply, Request
+from resimind_lean.lean.protocol import Reply, Request
 from resimind_lean.lean.worker import NoAnswer, Worker
 
 Answer = TypeVar("Answer", bound=Reply)

@@ -10,11 +10,12 @@ Every request gives a future at once, so no caller needs a thread to have work u
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
 from enum import Enum, auto
-from queue import Empty, LifoQueue
+from queue import LifoQueue
 from time import monotonic
 from typing import TypeVar
 from weakref import WeakSet
@@ -137,7 +138,9 @@ class Pool:
         self.workers: list[Worker] = []
         self._launch: Launch | None = None
         self._failure: NoAnswer | None = None
-        self._seats = ThreadPoolExecutor(self.settings.jobs)
+        self._seats = threading.Semaphore(self.settings.jobs)
+        # One thread more than there are seats, to prepare the next piece of work meanwhile.
+        self._threads = ThreadPoolExecutor(self.settings.jobs + 1)
         self._vacant: LifoQueue[Worker] = LifoQueue()
 
     def build(self) -> Build:
@@ -171,7 +174,7 @@ class Pool:
         with self.scheduler.lock:
             return self.scheduler.start_worker(self.launch())
 
-    def add(self) -> Worker:
+    def _add(self) -> Worker:
         with self.scheduler.lock:
             worker = self.spawn()
             if self._role is Role.CERTIFICATES:
@@ -195,7 +198,7 @@ class Pool:
             if best and (least < backlog or len(self.workers) >= self.settings.jobs):
                 return best
             try:
-                return self.add()
+                return self._add()
             except SetupError as error:
                 self._failure = NoAnswer(str(error), "setup")
                 return self._failure
@@ -216,22 +219,20 @@ class Pool:
         failed.set_result(worker)
         return failed
 
-    def run(self, work: Callable[[Worker], Result]) -> Future[Result]:
-        """Runs `work` with a worker to itself, as soon as one is free.
-
-        The future raises `SetupError` if no worker can be started.
-        """
+    def run(self, work: Callable[[], Result]) -> Future[Result]:
+        """Runs `work` on one of the pool's threads, with the caller's way of cancelling it."""
         self.scheduler.require_owner()
-        return self._seats.submit(copy_context().run, self._seated, work)
+        return self._threads.submit(copy_context().run, work)
 
-    def _seated(self, work: Callable[[Worker], Result]) -> Result:
-        with self.scheduler.lock:
+    @contextmanager
+    def seat(self) -> Iterator[Worker]:
+        """A worker for one thread alone, as soon as one is free. May raise `SetupError`."""
+        with self._seats:
+            with self.scheduler.lock:
+                if self._vacant.empty():
+                    self._add()
+                worker = self._vacant.get()
             try:
-                worker = self._vacant.get_nowait()
-            except Empty:
-                self.add()
-                worker = self._vacant.get_nowait()
-        try:
-            return work(worker)
-        finally:
-            self._vacant.put(worker)
+                yield worker
+            finally:
+                self._vacant.put(worker)

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from time import monotonic
 
-from resimind_lean.certify.certificate import cited_facts
 from resimind_lean.chains.results import ChainResult, LinkResult
+from resimind_lean.kernel.theorem import ALLOWED_AXIOMS, Theorem
 from resimind_lean.kernel.verdicts import Kernel
-from resimind_lean.lean.messages import Certify
+from resimind_lean.lean.protocol import Certify
 from resimind_lean.lean.scheduler import Pool
-from resimind_lean.lean.theorem import ALLOWED_AXIOMS, Theorem
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.records import Lemma, key_of
+from resimind_lean.search.certificate import cited_facts
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, nonzero, sides
@@ -42,6 +42,7 @@ def certified(
         axioms=ALLOWED_AXIOMS,
         lean_version=pool.version(),
         origin=origin,
+        theorem=theorem,
     )
 
 
@@ -112,6 +113,6 @@ def storing(
 def _stored(
     batch: list[tuple[ChainResult, list[Lemma]]], library: Library
 ) -> Iterator[ChainResult]:
-    standing = iter(library._admit([lemma for _, lemmas in batch for lemma in lemmas]))
+    standing = iter(library.admit([lemma for _, lemmas in batch for lemma in lemmas]))
     for result, lemmas in batch:
         yield result.model_copy(update={"records": tuple(next(standing).id for _ in lemmas)})

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from resimind_lean.lean.commands import Repl
-from resimind_lean.lean.messages import Certify
-from resimind_lean.lean.source import IMPORT, proof_source, statement_source
-from resimind_lean.lean.theorem import Theorem
+from resimind_lean.kernel.environments import Repl
+from resimind_lean.kernel.theorem import Theorem
+from resimind_lean.lean.emitting import IMPORT, proof_source, statement_source
+from resimind_lean.lean.protocol import Certify
+from resimind_lean.memory.intake import examine
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.loading import Support
 from resimind_lean.memory.records import Lemma, digest
-from resimind_lean.memory.sources import examine
 from resimind_lean.terms.lean_source import binders, identifier, notation, quantified
 from resimind_lean.terms.term import Claim
 
@@ -22,7 +22,7 @@ def is_revoked(library: Library, name: str) -> bool:
 def withdraw(library: Library, name: str, reason: str) -> None:
     for lemma in library.view().named([name]).values():
         if lemma.status == "proved":
-            library._doubt(lemma, reason)
+            library.doubt(lemma, reason)
 
 
 def conclude(
@@ -36,8 +36,8 @@ def conclude(
     def store(source: str, parents: list[Lemma], origin: dict[str, Any]) -> Lemma:
         lemma = examine(repl, Support(library.view(), parents), source, [IMPORT])
         lemma = lemma.model_copy(update={"origin": origin})
-        (stored,) = library._admit([lemma])
-        return library._restore(stored, lemma) if stored.status == "suspect" else stored
+        (stored,) = library.admit([lemma])
+        return library.admit([lemma], restoring=stored)[0] if stored.status == "suspect" else stored
 
     request = theorem.request
     names, parents, hyps = binders([request.goal, *request.hyps]), [], []

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from resimind_lean.errors import InputError
-from resimind_lean.lean.source import LakeProject
+from resimind_lean.lean.emitting import LakeProject
 from resimind_lean.memory.graph import support
 from resimind_lean.memory.loading import imports_of, source_of
 from resimind_lean.memory.records import Lemma

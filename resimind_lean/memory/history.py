@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from resimind_lean.lean.protocol import Module
 from resimind_lean.memory.recall import REF_DIGITS, Count, Event, Head, Recall, with_ids
-from resimind_lean.memory.records import Lemma, Module, id_of, number_of
+from resimind_lean.memory.records import Lemma, id_of, number_of
 from resimind_lean.memory.twins import Twins
 
 UNREADABLE = "(the record is damaged)"

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from resimind_lean.errors import InputError
-from resimind_lean.lean.goals import Scope
-from resimind_lean.memory.records import Lemma, Module
+from resimind_lean.lean.protocol import Module, Scope
+from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.view import View
 
 

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Self
 
 from resimind_lean.errors import InputError
-from resimind_lean.memory import graph, search
+from resimind_lean.kernel.theorem import Source, Theorem
+from resimind_lean.memory import graph, lookup
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.recall import Event
 from resimind_lean.memory.records import Lemma, Page, id_of
-from resimind_lean.memory.retrieval import Retrieval
 from resimind_lean.memory.store import Store
 from resimind_lean.memory.view import View
 
@@ -36,14 +36,13 @@ class Library:
         create: bool = True,
     ) -> None:
         self.folder, self.frozen, self.namespace = Path(folder).absolute(), frozen, namespace
-        self._store = Store(self.folder, frozen=frozen)
-        self.retrieval = Retrieval()
+        self.store = Store(self.folder, frozen=frozen)
         if create and not frozen:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
             except OSError as error:
                 raise InputError(f"no library can be made at {folder}: {error.strerror}") from error
-        elif not self._store.recall.path.exists() and not (self.folder / "seal.json").exists():
+        elif not self.store.recall.path.exists() and not (self.folder / "seal.json").exists():
             raise InputError(f"no library at {folder}: it has no events.jsonl")
         self.view()
 
@@ -55,11 +54,11 @@ class Library:
 
     def close(self) -> None:
         """Closes the index. The next use opens it again."""
-        self._store.close()
+        self.store.close()
 
     def view(self, as_of: AsOf = None) -> View:
         """The library as it stands, or as it stood."""
-        return View.of(self._store, as_of, self.namespace)
+        return View.of(self.store, as_of, self.namespace)
 
     def get(self, name: str, *, as_of: AsOf = None) -> Lemma:
         """The record with that id, or else the newest with that name."""
@@ -90,7 +89,7 @@ class Library:
         """The records that match the words, best first; with `before`, those that it could use."""
         view = self.view(as_of)
         horizon = Horizon.before(view, before) if before else None
-        return search.lemmas_by_words(view, words, statuses, limit, offset, horizon)
+        return lookup.lemmas_by_words(view, words, statuses, limit, offset, horizon)
 
     def log(
         self,
@@ -101,7 +100,7 @@ class Library:
         offset: int = 0,
     ) -> Page[Event]:
         """The events in order, or those that match the words."""
-        return search.events_by_words(self.view(as_of), words, limit, offset)
+        return lookup.events_by_words(self.view(as_of), words, limit, offset)
 
     def support(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
         """What the lemma rests on, in dependency order."""
@@ -115,23 +114,39 @@ class Library:
 
     def remark(self, text: str) -> Event:
         """Goes to the log alone. A remark is never offered as knowledge."""
-        return self._store.append([({"kind": "remark", "text": text}, None)])[0]
+        return self.store.append([({"kind": "remark", "text": text}, None)])[0]
 
     def revoke(self, name: str, reason: str) -> list[Lemma]:
         """Returns the revoked record, then those that rest on it."""
         if not reason.strip():
             raise InputError("a revocation needs a reason")
-        with self._store.locked():
+        with self.store.locked():
             lemma = self.get(name)
             if lemma.status != "revoked":
-                self._store.append([({"kind": "revoked", "id": lemma.id, "text": reason}, None)])
+                self.store.append([({"kind": "revoked", "id": lemma.id, "text": reason}, None)])
             return [self.get(lemma.id), *self.impact(lemma.id)]
 
-    # What follows is for `admission` and `verification`, which pass on only what Lean accepted.
+    def admit(
+        self,
+        offered: Sequence[Lemma],
+        *,
+        after_revocation: bool = False,
+        restoring: Lemma | None = None,
+    ) -> list[Lemma]:
+        """Stores what is new, and gives for each lemma the record that stands for it.
+
+        Each must come with the `Theorem` of its own claims or source, unless it is a dead end;
+        otherwise this raises `TypeError`. A revoked statement comes back only `after_revocation`.
+        With `restoring`, the one lemma offered becomes that record's new proof. Raises `InputError`
+        if a name is taken.
+        """
+        lemmas = list(map(_vouched_for, offered))
+        if restoring:
+            return [self._restore(restoring, *lemmas)]
+        return self._admit(lemmas, after_revocation=after_revocation)
 
     def _admit(self, offered: Sequence[Lemma], *, after_revocation: bool = False) -> list[Lemma]:
-        """Stores what is new, and gives for each lemma the record that stands for it."""
-        with self._store.locked():
+        with self.store.locked():
             view = self.view()
             known: dict[str, list[Lemma]] = {}
             for lemma in view.with_keys({lemma.key for lemma in offered}):
@@ -155,7 +170,7 @@ class Library:
                     earlier += same
                 standing.append(same[-1])
             if events:
-                self._store.append(events)
+                self.store.append(events)
             return standing
 
     def _numbered(self, view: View, lemma: Lemma, number: int) -> Lemma:
@@ -173,7 +188,7 @@ class Library:
         )
 
     def _restore(self, old: Lemma, new: Lemma) -> Lemma:
-        with self._store.locked():
+        with self.store.locked():
             # It may have been revoked or restored while Lean was at work.
             now = self.get(old.id)
             if (now.seq, now.time, now.status) == (old.seq, old.time, old.status):
@@ -184,10 +199,10 @@ class Library:
                     "origin": old.origin,
                 }
                 restored = new.model_copy(update=kept)
-                self._store.append([(holding("restored", restored), restored)])
+                self.store.append([(holding("restored", restored), restored)])
             return self.get(old.id)
 
-    def _searched(
+    def note_search(
         self,
         kind: str,
         *,
@@ -202,13 +217,27 @@ class Library:
             "used": used,
             "strategies": strategies,
         }
-        self._store.append([(event, None)])
+        self.store.append([(event, None)])
 
-    def _doubt(self, lemma: Lemma, reason: str) -> None:
-        self._store.append([(doubt(lemma, reason), None)])
+    def doubt(self, lemma: Lemma, reason: str) -> None:
+        self.store.append([(doubting(lemma, reason), None)])
 
 
-def doubt(lemma: Lemma, reason: str) -> Event:
+def _vouched_for(lemma: Lemma) -> Lemma:
+    if lemma.status == "dead_end":
+        return lemma
+    asked = lemma.theorem.request if isinstance(lemma.theorem, Theorem) else None
+    if isinstance(asked, Source):
+        is_its_own = (lemma.source, lemma.status) == (asked.text, "proved")
+    else:
+        status = "refuted" if "point" in (lemma.certificate or ()) else "proved"
+        is_its_own = bool(lemma.claims) and (lemma.request(), lemma.status) == (asked, status)
+    if not is_its_own:
+        raise TypeError("the library admits only what the kernel has accepted")
+    return lemma.model_copy(update={"theorem": None})
+
+
+def doubting(lemma: Lemma, reason: str) -> Event:
     return {"kind": "doubted", "id": lemma.id, "text": reason}
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from resimind_lean.errors import StorageError
-from resimind_lean.lean.commands import Environment, Repl, with_imports
-from resimind_lean.lean.project import module_path
-from resimind_lean.lean.source import IMPORT, proof_source, statement_source
+from resimind_lean.kernel.environments import Environment, Repl, with_imports
+from resimind_lean.lean.emitting import IMPORT, proof_source, statement_source
 from resimind_lean.memory.graph import support
 from resimind_lean.memory.records import Lemma
 from resimind_lean.memory.view import View
+from resimind_lean.project.layout import module_path
 
 _IMPORT = re.compile(r"^[ \t]*import[ \t]+\S+", re.MULTILINE)
 _IDENTIFIER = re.compile(r"[^\W\d][\w'!?]*(?:\.[^\W\d][\w'!?]*)*")

@@ -6,8 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import Field
 
-from resimind_lean.lean.goals import Features
-from resimind_lean.lean.messages import Certify, Record
+from resimind_lean.lean.protocol import Certify, Features, Goal, Record
 from resimind_lean.terms.term import Claim, Term, sides, variables
 
 LemmaStatus = Literal[
@@ -70,6 +69,9 @@ class Lemma(Record):
     missing: tuple[str, ...] = ()
     """The goals at a dead end, or the hypotheses that a near miss lacks."""
 
+    theorem: Any = Field(default=None, exclude=True, repr=False)
+    """The `Theorem` with which a new record is offered. A stored one has none."""
+
     # These come from later events.
     seq: int = 0
     time: str = ""
@@ -90,22 +92,6 @@ class Lemma(Record):
             name: (self.certificate or {}).get(name) for name in ("proof", "congruences", "point")
         }
         return Certify(goal=self.claims[0], hyps=self.claims[1:], **fields)
-
-
-class Module(Record):
-    name: str
-    file: str = ""
-    key: str = ""
-    """Changes when the module or one below it does. Empty if its declarations are not indexed."""
-    imports: tuple[str, ...] = ()
-    exported: tuple[str, ...] = ()
-    """The imports that it passes on."""
-    opened: tuple[str, ...] = ()
-    """The imports whose private parts it sees too."""
-    is_classic: bool = False
-    """Not a `module`, so it sees everything below it."""
-    root: bool = False
-    """Whether it was asked for by name."""
 
 
 class Page(Record, Generic[Item]):
@@ -143,3 +129,9 @@ def key_of(goal: Claim, hyps: Iterable[Claim]) -> str:
         for claim in claims
     )
     return digest("\n".join([first, *sorted(set(rest))]))
+
+
+def key_of_goal(goal: Goal) -> str:
+    if goal.algebra and goal.algebra.whole:
+        return key_of(goal.algebra.goal, goal.algebra.hyps)
+    return digest(goal.canonical)

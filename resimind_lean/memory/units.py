@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from resimind_lean.lean.commands import Environment
-from resimind_lean.lean.declarations import Command, Declared
-from resimind_lean.lean.messages import offsets_in
+from resimind_lean.kernel.environments import Environment
+from resimind_lean.lean.protocol import Command, Declared, offsets_in
 
 _SETTINGS = ("open", "variable", "universe", "set_option", "include", "omit", "attribute")
 

@@ -7,9 +7,10 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 from resimind_lean.errors import InputError
+from resimind_lean.lean.protocol import Module
 from resimind_lean.memory.archive import lemma_in
 from resimind_lean.memory.recall import Event
-from resimind_lean.memory.records import Lemma, Module, Page, digest, id_of, number_of
+from resimind_lean.memory.records import Lemma, Page, digest, id_of, number_of
 from resimind_lean.memory.store import Store
 
 CURRENT = "since <= :seq AND until > :seq"

@@ -1,1 +1,1 @@
-"""Terms and claims, and how they are read and printed. Nothing here runs Lean."""
+"""Terms and claims, their values, and their printers."""

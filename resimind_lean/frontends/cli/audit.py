@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
-    from resimind_lean.chains.rows import Row
+    from resimind_lean.reading.rows import Row
 
 
 @with_session(*options.LIBRARY_OPTIONS, ray=True)
@@ -59,8 +59,8 @@ def verify(
 
 
 def _rows(files: list[Path]) -> "Iterator[Row]":
-    from resimind_lean.chains.files import open_text, read_file, read_source, read_stream
-    from resimind_lean.chains.rows import Row
+    from resimind_lean.reading.files import open_text, read_file, read_source, read_stream
+    from resimind_lean.reading.rows import Row
 
     if files[0].suffix.lower() == ".lean":
         if len(files) < 2:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
-    from resimind_lean.chains.rows import Row
     from resimind_lean.frontends.reports import FileReport
+    from resimind_lean.reading.rows import Row
 
 _STDIN = Path("-")
 
@@ -99,7 +99,7 @@ def _files(html: Path | None, junit: Path | None, strict: bool) -> "Iterator[Fil
 
 def _files_in(path: Path) -> list[Path]:
     if path.is_dir():
-        from resimind_lean.chains.files import FORMATS
+        from resimind_lean.reading.files import FORMATS
 
         return sorted(found for found in path.rglob("*") if found.suffix.lower() in FORMATS)
     if path != _STDIN and not path.exists():
@@ -110,8 +110,8 @@ def _files_in(path: Path) -> list[Path]:
 def _rows(
     expressions: list[str], hyps: list[str], paths: list[Path], form: str | None
 ) -> "Iterator[Row]":
-    from resimind_lean.chains.files import open_text, read_file, read_stream
-    from resimind_lean.chains.rows import Row
+    from resimind_lean.reading.files import open_text, read_file, read_stream
+    from resimind_lean.reading.rows import Row
 
     for number, text in enumerate(expressions, 1):
         yield Row({"id": str(number), "text": text, "hyps": hyps}, typed={"text": 1})

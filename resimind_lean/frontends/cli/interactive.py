@@ -6,10 +6,10 @@ from typing import Annotated
 
 import typer
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
+from resimind_lean.session import Session
 
 
 @with_session("unconfined")
@@ -34,8 +34,8 @@ def repl(
 ) -> None:
     """Speak the community Lean REPL's JSON protocol on standard input and output."""
     lean.start(interactive=True)
-    from resimind_lean.chains.files import open_text
     from resimind_lean.frontends.community import CommunityRepl, queries
+    from resimind_lean.reading.files import open_text
 
     server = CommunityRepl(lean)
     for query in queries(open_text(0)):

@@ -7,11 +7,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from resimind_lean.api import Session
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.frontends.cli.records import AsOf, named_library, print_records
 from resimind_lean.lean.toolchain import notify
+from resimind_lean.session import Session
 
 _COUNTS = ("admitted", "updated", "withdrawn")
 
@@ -38,7 +38,7 @@ def index(
 ) -> None:
     """Take in the declarations of a Lake project or of named modules. Only what changed is read."""
     from resimind_lean.frontends.terminal import counted
-    from resimind_lean.memory.corpus import read_corpus
+    from resimind_lean.premises.corpus import read_corpus
 
     opened = named_library(lean)
     totals = Counter[str]()
@@ -85,7 +85,7 @@ def policy(
     json: options.Json = False,
 ) -> None:
     """Show what each strategy has cost and brought, by kind of goal."""
-    from resimind_lean.agent.policy import Policy
+    from resimind_lean.premises.policy import Policy
 
     fitted = Policy.fit(named_library(lean).view(as_of))
     if output:

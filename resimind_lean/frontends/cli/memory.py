@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import learning, options
 from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.frontends.cli.records import AsOf, named_library, print_records
 from resimind_lean.lean.toolchain import PINNED, notify
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
     from resimind_lean.memory.records import Page
@@ -242,7 +242,7 @@ def export(
 ) -> None:
     """Write the proved records as Lean modules, or indexed ones as a LeanDojo benchmark."""
     from resimind_lean.memory.export import export
-    from resimind_lean.memory.traces import export_benchmark
+    from resimind_lean.premises.traces import export_benchmark
 
     view = named_library(lean).view(as_of)
     if form.lower() == "dojo":

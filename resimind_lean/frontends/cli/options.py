@@ -12,10 +12,10 @@ from typing import Annotated, Any
 
 from typer import Option
 
-from resimind_lean.api import Session, open_library
 from resimind_lean.errors import SetupError
 from resimind_lean.lean.settings import DEFAULT_MEMORY, DEFAULT_TIMEOUT
 from resimind_lean.lean.toolchain import notify
+from resimind_lean.session import Session, open_library
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, and nothing else.")]
 Jobs = Annotated[

@@ -9,9 +9,9 @@ import typer
 from typer import Option
 
 from resimind_lean.agent.budget import Budget
-from resimind_lean.api import Session
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
     from resimind_lean.agent.proving import ProofResult
@@ -45,9 +45,9 @@ def prove(
 ) -> None:
     """Search for a proof, and print it or what is left."""
     from resimind_lean.agent.endpoint import OpenAIModel
-    from resimind_lean.agent.policy import Policy
-    from resimind_lean.chains.files import read_source
     from resimind_lean.chains.results import exit_status
+    from resimind_lean.premises.policy import Policy
+    from resimind_lean.reading.files import read_source
 
     budget = Budget(attempts, lean.pool.settings.timeout, model_calls, stalls)
     complete = OpenAIModel(model, base_url=base_url) if model else None
@@ -98,8 +98,8 @@ def _show(result: "ProofResult", proof: str | None) -> None:
 
 def _rewrite(path: Path, old: str, new: str) -> None:
     """All or nothing, with the file's own line ends, and only if nobody has edited it meanwhile."""
-    from resimind_lean.chains.files import read_source
     from resimind_lean.errors import InputError
+    from resimind_lean.reading.files import read_source
 
     path = path.resolve()
     if read_source(path) != old:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
+    from resimind_lean.memory.intake import Refusal
     from resimind_lean.memory.library import Library
     from resimind_lean.memory.records import Lemma
-    from resimind_lean.memory.sources import Refusal
 
 AsOf = Annotated[str | None, Option(metavar="EVENT|TIME", help="Answer as of this event or time.")]
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Option
 
-from resimind_lean.api import Session
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
+from resimind_lean.session import Session
 
 if TYPE_CHECKING:
     from resimind_lean.frontends.tools.base import Workbench
@@ -27,9 +27,9 @@ def api(lean: Session, json: options.Json = True) -> None:
     bench = _bench(lean)
     from pydantic_core import to_json
 
-    from resimind_lean.chains.files import open_text, read_stream
     from resimind_lean.chains.results import exit_status
     from resimind_lean.frontends.tools.calling import answer_line
+    from resimind_lean.reading.files import open_text, read_stream
 
     statuses = set()
     for row in read_stream(open_text(0), "stdin", "jsonl"):

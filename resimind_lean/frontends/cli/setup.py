@@ -4,9 +4,9 @@ import json as json_module
 
 import typer
 
-from resimind_lean.api import Session
 from resimind_lean.errors import SetupError
 from resimind_lean.frontends.cli import options
+from resimind_lean.session import Session
 
 
 def setup(

@@ -7,11 +7,11 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
 from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.lean.toolchain import notify
+from resimind_lean.session import Session
 
 
 @with_session("unconfined")

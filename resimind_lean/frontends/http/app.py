@@ -23,7 +23,6 @@ from resimind_lean.frontends.tools.base import Tool, Workbench
 from resimind_lean.lean.toolchain import notify
 
 _PAGE = Path(__file__).with_name("page")
-_THREADS_PER_JOB = 8
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     400: {"description": "The body is not JSON."},
     401: {"description": "The bearer token is missing or wrong."},
@@ -43,15 +42,13 @@ def application(bench: Workbench, *, queue_length: int, token: str | None = None
         redoc_url=None,
         responses=_REFUSALS,
     )
-    queue = Queue(queue_length, _THREADS_PER_JOB * bench.session.pool.settings.jobs)
+    queue = Queue(bench.session, queue_length)
     app.add_middleware(Guard, token=token)
     app.include_router(kimina.router(bench.session, queue))
 
     def endpoint(tool: type[Tool]) -> Callable[..., Awaitable[Response]]:
         async def answer(arguments: Tool, request: Request) -> Response:
-            reply = await queue.run(
-                request, lambda cancel: to_json(arguments.answer(bench, cancel))
-            )
+            reply = await queue.run(request, lambda: to_json(arguments.answer(bench)))
             return Response(reply, media_type="application/json")
 
         answer.__annotations__["arguments"] = tool

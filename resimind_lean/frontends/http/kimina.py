@@ -1,21 +1,21 @@
 """Kimina Lean Server's protocol, so that its client works unchanged."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from threading import Event
+from functools import partial
 from time import monotonic
 from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from resimind_lean.api import Session
 from resimind_lean.errors import ResiMindError
 from resimind_lean.frontends.community import messages_json, span_json
 from resimind_lean.frontends.http.queue import Queue
-from resimind_lean.lean.cancelling import cancelled_by
-from resimind_lean.lean.commands import Environment
-from resimind_lean.lean.messages import Message
+from resimind_lean.kernel.environments import Environment
+from resimind_lean.lean.protocol import Message
+from resimind_lean.lean.scheduler import Role
+from resimind_lean.lean.window import in_order
+from resimind_lean.session import Session
 
 _MOST_SNIPPETS = 10_000
 _WARNING, _OLD_WARNING = "declaration uses `sorry`", "declaration uses 'sorry'"
@@ -83,26 +83,19 @@ def router(session: Session, queue: Queue) -> APIRouter:
     async def run_all(
         request: Request, sources: Sequence[str | None], timeout: float
     ) -> list[dict[str, Any]]:
-        def run(source: str | None, cancel: Event) -> dict[str, Any]:
+        def run(source: str | None) -> dict[str, Any]:
             if source is None:
                 return {"time": 0, "error": "it has neither `proof` nor `code`"}
             start = monotonic()
             try:
-                with cancelled_by(cancel):
-                    response = _response(
-                        session.run_untrusted(
-                            source, timeout=min(timeout or settings.timeout, settings.timeout)
-                        )
-                    )
+                seconds = min(timeout or settings.timeout, settings.timeout)
+                response = _response(session.run_untrusted(source, timeout=seconds))
             except ResiMindError as error:
                 return {"time": monotonic() - start, "error": str(error)}
             return {"time": monotonic() - start, "response": response}
 
-        def work(cancel: Event) -> list[dict[str, Any]]:
-            with ThreadPoolExecutor(settings.jobs) as threads:
-                return list(threads.map(run, sources, [cancel] * len(sources)))
-
-        return await queue.run(request, work)
+        started = (session.scheduler[Role.SNIPPETS].run(partial(run, each)) for each in sources)
+        return await queue.run(request, lambda: list(in_order(started, 2 * settings.jobs)))
 
     @routes.post("/api/check")
     async def check(body: Snippets, request: Request) -> dict[str, Any]:

@@ -2,23 +2,25 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 from typing import TypeVar
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
+from resimind_lean.async_session import awaited
+from resimind_lean.session import Session
+
 Result = TypeVar("Result")
 
 
 class Queue:
-    def __init__(self, length: int, threads: int) -> None:
-        self._length, self._threads = length, ThreadPoolExecutor(threads)
+    def __init__(self, session: Session, length: int) -> None:
+        self._session, self._length = session, length
         self.load = 0
 
-    async def run(self, request: Request, work: Callable[[Event], Result]) -> Result:
-        """`work` is given the event that is set if the client leaves."""
+    async def run(self, request: Request, work: Callable[[], Result]) -> Result:
+        """Gives the result of `work`, which is cancelled if the client leaves."""
         if self.load >= self._length:
             cause = f"{self._length} requests are waiting already (--queue raises the limit)"
             raise HTTPException(429, cause, {"Retry-After": "1"})
@@ -26,7 +28,7 @@ class Queue:
         over = Event()
         watching = asyncio.ensure_future(_leaves(request, over))
         try:
-            return await asyncio.wrap_future(self._threads.submit(work, over))
+            return await awaited(self._session, work, over)
         finally:
             self.load -= 1
             over.set()

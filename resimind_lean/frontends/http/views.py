@@ -5,12 +5,12 @@ from io import StringIO
 from itertools import islice
 from typing import Literal
 
-from resimind_lean.chains.files import read_stream
 from resimind_lean.frontends.drawing import svg
 from resimind_lean.frontends.reports import section
 from resimind_lean.frontends.tools.base import Reply, Tool, Workbench
 from resimind_lean.frontends.tools.library import AsOf
 from resimind_lean.memory.records import number_of
+from resimind_lean.reading.files import read_stream
 
 _MOST_CHAINS = 500
 _MOST_NODES = 60

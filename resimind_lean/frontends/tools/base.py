@@ -2,19 +2,18 @@
 
 import secrets
 import threading
-from collections import OrderedDict
 from functools import cached_property
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any, ClassVar
 
+from cachetools import LRUCache
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
-from resimind_lean.api import Session
 from resimind_lean.errors import InputError, ResiMindError
-from resimind_lean.lean.cancelling import NEVER, cancelled_by
-from resimind_lean.lean.states import ProofState
+from resimind_lean.kernel.states import ProofState
 from resimind_lean.memory.library import Library
+from resimind_lean.session import Session
 
 Reply = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=1000, description="Most records to give.")]
@@ -26,7 +25,7 @@ _STATES_KEPT = 2_000
 class Workbench:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self._states: OrderedDict[str, ProofState] = OrderedDict()
+        self._states: LRUCache[str, ProofState] = LRUCache(_STATES_KEPT)
         self._lock = threading.Lock()
 
     @property
@@ -47,8 +46,6 @@ class Workbench:
         name = secrets.token_urlsafe(9)  # One client cannot guess another's.
         with self._lock:
             self._states[name] = state
-            if len(self._states) > _STATES_KEPT:
-                self._states.popitem(last=False)
         return name
 
     def state(self, name: str) -> ProofState:
@@ -57,7 +54,6 @@ class Workbench:
                 raise InputError(
                     f"no such state; the last {_STATES_KEPT:,} are kept, so open the goal again"
                 )
-            self._states.move_to_end(name)
             return self._states[name]
 
 
@@ -70,10 +66,9 @@ class Tool(BaseModel):
     def run(self, bench: Workbench) -> Reply:
         raise NotImplementedError
 
-    def answer(self, bench: Workbench, cancel: threading.Event = NEVER) -> Reply:
+    def answer(self, bench: Workbench) -> Reply:
         try:
-            with cancelled_by(cancel):
-                reply = self.run(bench)
+            reply = self.run(bench)
         except ResiMindError as error:
             reply = failure(error)
         return reply if self.full else shortened(reply)

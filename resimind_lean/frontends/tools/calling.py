@@ -1,24 +1,21 @@
 """Calling a tool by its name."""
 
-from threading import Event
-
 from pydantic import ValidationError
 
-from resimind_lean.chains.rows import Row
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.tools import TOOLS
 from resimind_lean.frontends.tools.base import Reply, Workbench, failure
-from resimind_lean.lean.cancelling import NEVER
+from resimind_lean.reading.rows import Row
 
 
-def call(bench: Workbench, name: object, arguments: object, cancel: Event = NEVER) -> Reply:
+def call(bench: Workbench, name: object, arguments: object) -> Reply:
     if not isinstance(name, str) or name not in TOOLS:
         return failure(InputError(f"`tool` must be one of {', '.join(TOOLS)}"))
     try:
         tool = TOOLS[name].model_validate({} if arguments is None else arguments)
     except ValidationError as error:
         return failure(InputError.of(error, name))
-    return tool.answer(bench, cancel)
+    return tool.answer(bench)
 
 
 def answer_line(bench: Workbench, row: Row) -> Reply:

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import ConfigDict, Field
 
-from resimind_lean.audit.judging import VerifyResult
 from resimind_lean.chains.results import FAILURES, ChainResult
 from resimind_lean.frontends.tools.base import Reply, Tool, Workbench, fields_of
+from resimind_lean.verify.court import VerifyResult
 
 MOST_ROWS = 100_000
 _WORST_FIRST = (*FAILURES, "rejected", "invalid", "unknown", "conditional", "proved")

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.tools.base import Limit, Offset, Reply, Tool, Workbench
-from resimind_lean.lean.commands import is_lean
+from resimind_lean.kernel.environments import is_lean
 from resimind_lean.memory.loading import source_of
 from resimind_lean.memory.records import Lemma, Page
 

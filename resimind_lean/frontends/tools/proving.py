@@ -4,8 +4,8 @@ from pydantic import Field
 
 from resimind_lean.agent.budget import Budget
 from resimind_lean.frontends.tools.base import Reply, Tool, Workbench, fields_of
-from resimind_lean.lean.commands import with_sorry
-from resimind_lean.lean.states import Step
+from resimind_lean.kernel.environments import with_sorry
+from resimind_lean.kernel.states import Step
 
 _STATUSES = {"proved": "proved", "failed": "rejected"}
 

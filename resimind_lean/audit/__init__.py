@@ -1,1 +1,0 @@
-"""Untrusted proofs, and whole Lake projects."""

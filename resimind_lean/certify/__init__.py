@@ -1,1 +1,0 @@
-"""Searches for certificates and counterexamples. Untrusted: only the kernel accepts."""

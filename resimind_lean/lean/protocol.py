@@ -1,0 +1,425 @@
+"""What goes to the worker and back, one JSON object a line.
+
+`ResiMind/Repl/Requests.lean` is the other end, and `ResiMind/Tactic/Decode.lean` reads the certificates.
+"""
+
+import re
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from pydantic_core import to_json
+
+from resimind_lean.errors import NoAnswerError
+from resimind_lean.lean.worker import NoAnswer, Worker, timed_out
+from resimind_lean.terms.term import Claim, Term
+
+
+class Record(BaseModel):
+    # Schemas are built on first use, since a command needs few of them and start-up counts.
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class Request(Record):
+    def encode(self, timeout: float, free: Sequence[str] = ()) -> bytes:
+        """Any request has a time limit, and may carry the keys of states that are to be freed."""
+        own = self.__pydantic_serializer__.to_json(self, exclude_none=True)
+        freed = to_json(free) if free else b"[]"
+        return b'%s,"milliseconds":%d,"free":%s}' % (own[:-1], min(timeout, 1e9) * 1000, freed)
+
+
+class Certify(Request):
+    """`hyps → goal` with its proof, or with the `point` that refutes it."""
+
+    op: Literal["certify"] = "certify"
+    goal: SkipValidation[Claim]
+    hyps: SkipValidation[tuple[Claim, ...]] = ()
+    proof: Any = None
+    congruences: Any = None
+    point: Any = None
+
+
+class Commands(Request):
+    op: Literal["commands"] = "commands"
+    key: str
+    source: str
+    parent: str | None = None
+    trees: bool = False
+    root_goals: bool = False
+    steps: bool = False
+    theorems: bool = False
+    trace: bool = False
+    audit: bool = False
+    reuse: bool = False
+    plain: bool = False
+    statement: bool = False
+    bind_letters: bool = False
+    name_examples: bool = False
+
+
+class Tactics(Request):
+    op: Literal["tactics"] = "tactics"
+    parent: str
+    tactics: tuple[tuple[str, str], ...]
+    """Each is the key for its result, and its text."""
+    threads: int = 1
+    allow_code: bool = False
+    recover: bool = False
+
+
+class Describe(Request):
+    op: Literal["goals", "features", "scope", "closure"]
+    parent: str
+
+
+class Reply(Record):
+    error: str | None = None
+    timed_out: bool = False
+    missing: bool = False
+
+    def failure(self, timeout: float) -> NoAnswer | None:
+        if self.timed_out:
+            return timed_out(timeout)
+        return NoAnswer(self.error) if self.error else None
+
+
+class Certified(Reply):
+    accepted: bool = False
+    kernel_nanos: int = 0
+
+
+class Judge(Request):
+    op: Literal["judge"] = "judge"
+    parent: str
+    terms: str
+
+
+class Judged(Certified):
+    reason: str | None = None
+    by_kernel: bool = False
+
+
+class Position(Record):
+    """Lines count from 1, and columns from 0 in code points, as in Lean."""
+
+    line: int
+    column: int
+
+
+def offsets_in(source: str) -> Callable[[Position], int]:
+    starts = [0, *(match.end() for match in re.finditer("\n", source))]
+    return lambda position: starts[position.line - 1] + position.column
+
+
+class Message(Record):
+    severity: Literal["info", "warning", "error"]
+    start: Position
+    end: Position | None = None
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.start.line}:{self.start.column}: {self.severity}: {self.text}"
+
+
+class Mention(Record):
+    name: str
+    start: Position
+    end: Position
+
+
+class Traced(Record):
+    """A tactic as written, with the goals around it."""
+
+    start: Position
+    end: Position
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+    premises: tuple[Mention, ...]
+
+
+class Site(Record):
+    """A place with a proof state: a sorry, the start of a proof, or a step of one."""
+
+    kind: Literal["tactic", "term", "root", "step", "theorem"]
+    start: Position
+    end: Position
+    goals: tuple[str, ...]
+    shape: int
+    tactic: str | None = None
+    constants: tuple[str, ...] = ()
+    name: str | None = None
+    steps: tuple[Traced, ...] = ()
+
+
+class Stepped(Reply):
+    status: str = "failed"
+    detail: str = ""
+    messages: tuple[Message, ...] = ()
+    traces: tuple[str, ...] = ()
+    goals: tuple[str, ...] | None = None
+    """None if no state came of it."""
+    shape: int = 0
+    sites: tuple[Site, ...] = ()
+    nanos: int = 0
+    cites: tuple[str, ...] = ()
+    """The constants in a finished proof."""
+
+
+class Steps(Reply):
+    steps: tuple[Stepped, ...] = ()
+
+
+class Hypothesis(Record):
+    name: str
+    type: str
+    value: str | None = None
+    is_proof: bool
+
+
+class Algebra(Record):
+    """A goal that is a relation over `Rat`, with those of its hypotheses that are too."""
+
+    goal: Claim
+    hyps: tuple[Claim, ...]
+    whole: bool
+    """Whether that is all there is to the goal, so that a counterexample refutes it."""
+
+
+class Features(Record):
+    """Hashes, from `Features.lean`. For a definition, `left` is itself and `right` is its body."""
+
+    left: tuple[int, ...] = ()
+    right: tuple[int, ...] = ()
+    given: tuple[int, ...] = ()
+    words: tuple[int, ...] = ()
+    """The words in the names of its constants."""
+    name: tuple[int, ...] = ()
+    """The words in its own name."""
+
+
+class Goal(Record):
+    case: str | None
+    hypotheses: tuple[Hypothesis, ...]
+    target: str
+    is_proposition: bool
+    constants: tuple[str, ...]
+    own_definitions: tuple[str, ...]
+    """Those of the constants that the source defines and does not import."""
+    text: str
+    algebra: Algebra | None = Field(exclude=True, repr=False)
+    pattern: Term = Field(exclude=True, repr=False)
+    canonical: str = Field(exclude=True, repr=False)
+    """Equal for goals that differ only in their variables' names."""
+
+
+class Described(Reply):
+    goals: tuple[Goal, ...] = ()
+
+
+class Featured(Reply):
+    features: Features = Features()
+
+
+class Scope(Reply):
+    """What a goal can use."""
+
+    modules: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
+    """The names that its own source has declared so far."""
+
+
+class Declared(Record):
+    name: str
+    start: Position
+    name_at: Position
+    is_proof: bool
+    statement: str
+    goal: Goal
+    features: Features
+    idle: tuple[str, ...]
+    """The hypotheses that the proof never mentions."""
+    axioms: tuple[str, ...]
+    forbidden: tuple[str, ...]
+    """The axioms outside the allow-list that it rests on."""
+
+
+class Command(Record):
+    kind: str
+    is_example: bool
+    start: Position
+    end: Position
+    constants: tuple[str, ...]
+    uses: tuple[str, ...]
+    """The constants in its terms that are neither its own nor imported."""
+    cites: tuple[str, ...]
+    """The imported ones."""
+    forbidden: tuple[str, ...]
+
+    def covers(self, position: Position) -> bool:
+        return self.start.line <= position.line <= self.end.line
+
+
+class Elaborated(Reply):
+    import_error: str | None = None
+    refused: bool = False
+    messages: tuple[Message, ...] = ()
+    sites: tuple[Site, ...] = ()
+    declared: tuple[Declared, ...] = ()
+    commands: tuple[Command, ...] = ()
+
+
+class Target(Record):
+    name: str
+    is_theorem: bool
+    token: str
+
+
+class ListTargets(Request):
+    op: Literal["targets"] = "targets"
+    parent: str
+
+
+class Targets(Reply):
+    targets: tuple[Target, ...] = ()
+
+
+class ElaborateCandidate(Request):
+    op: Literal["candidate"] = "candidate"
+    statement: str
+    source: str
+    targets: tuple[str, ...]
+    stop: bool
+    shared: bool
+    skip_kernel: bool
+
+
+class CandidateTerms(Reply):
+    isolate: bool = False
+    import_error: str | None = None
+    messages: tuple[Message, ...] = ()
+    goals: tuple[str, ...] = ()
+    terms: str = ""
+
+
+class ListModules(Request):
+    op: Literal["modules"] = "modules"
+    folder: str
+    roots: tuple[str, ...]
+
+
+class BuiltModule(Record):
+    name: str
+    files: tuple[Path, ...]
+    imports: tuple[str, ...]
+
+
+class BuiltModules(Reply):
+    modules: tuple[BuiltModule, ...] = ()
+
+
+class Inspect(Request):
+    op: Literal["inspect"] = "inspect"
+    names: tuple[str, ...]
+    outside: tuple[str, ...]
+    meanings: bool
+
+
+class Rest(Record):
+    line: int
+    path: tuple[str, ...]
+
+
+class Wording(Record):
+    text: str
+    """The declaration without its proof. Once it has left the worker, just its hash."""
+    uses: tuple[str, ...]
+
+    def hashed(self) -> "Wording":
+        return Wording(text=sha256(self.text.encode()).hexdigest(), uses=self.uses)
+
+
+class Meaning(Record):
+    name: str
+    line: int
+    locked: bool
+    unfolded: Wording
+    """With Lean's auxiliary matchers and proofs written out, so that their names do not count."""
+    literal: Wording
+
+
+class Inspected(Record):
+    refusal: str | None
+    declarations: int
+    rests: tuple[Rest, ...]
+    meanings: tuple[Meaning, ...]
+    key: str = ""
+
+
+class Inspection(Reply):
+    inspected: tuple[Inspected, ...] = ()
+
+
+class Module(Record):
+    name: str
+    file: str = ""
+    key: str = ""
+    """Changes when the module or one below it does. Empty if its declarations are not indexed."""
+    imports: tuple[str, ...] = ()
+    exported: tuple[str, ...] = ()
+    """The imports that it passes on."""
+    opened: tuple[str, ...] = ()
+    """The imports whose private parts it sees too."""
+    is_classic: bool = False
+    """Not a `module`, so it sees everything below it."""
+    root: bool = False
+    """Whether it was asked for by name."""
+
+
+class ImportedModule(Module):
+    olean: Path
+
+
+class ImportedModules(Reply):
+    modules: tuple[ImportedModule, ...] = ()
+
+
+class IndexModule(Request):
+    op: Literal["index"] = "index"
+    parent: str
+    module: str
+    threads: int
+
+
+class IndexEntry(Record):
+    name: str
+    is_proof: bool
+    start: Position
+    end: Position
+    statement: str
+    hyps: tuple[str, ...]
+    pattern: Term | None
+    features: Features | None
+    forbidden: tuple[str, ...]
+    meaning: str
+    about: tuple[str, ...]
+    """What its meaning depends on."""
+    uses: tuple[str, ...]
+
+
+class IndexEntries(Reply):
+    declarations: tuple[IndexEntry, ...] = ()
+
+
+Answer = TypeVar("Answer", bound=Reply)
+
+
+def ask(worker: Worker, request: Request, kind: type[Answer], timeout: float) -> Answer:
+    line = worker.submit(request.encode(timeout), timeout).result()
+    if isinstance(line, NoAnswer):
+        raise NoAnswerError(line.reason)
+    reply = kind.model_validate_json(line)
+    if failure := reply.failure(timeout):
+        raise NoAnswerError(failure.reason)
+    return reply

@@ -1,0 +1,1 @@
+"""Indexing modules, ranking premises, and what is learned from a library."""

@@ -1,0 +1,1 @@
+"""Lake projects: their layout, their settings and their audit."""

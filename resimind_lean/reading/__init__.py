@@ -1,0 +1,1 @@
+"""Text, LaTeX, tables and documents, read into terms. Nothing here asks Lean."""

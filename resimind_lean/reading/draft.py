@@ -1,0 +1,315 @@
+"""A row's fields to claims, in each way that its text can ordinarily be read."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from math import inf
+from typing import Any, NoReturn, cast
+
+from resimind_lean.errors import InputError, TooHardError
+from resimind_lean.reading.chain import Chain, with_values_listed
+from resimind_lean.reading.latex import is_latex, scan_latex
+from resimind_lean.reading.lines import ARROWS, BREAK, RELATIONS
+from resimind_lean.reading.rows import REPEATED, listed
+from resimind_lean.reading.scanning import ReadError, Scanned, scan
+from resimind_lean.reading.statements import Assertion, Statement, nothing_claimed, parse
+from resimind_lean.reading.typed import COMMENT, GIVEN, HAS_RELATION
+from resimind_lean.reading.vocabulary import Doubt, Vocabulary
+from resimind_lean.terms.term import Claim, Relation, Term, rational, sides
+
+_WHOLE = ("text", "latex")
+_FORMS = ("steps", "lhs", *_WHOLE)
+_OWN_FIELDS = frozenset({*_FORMS, "rhs", "rel", "hyps", "variables"})
+_VOUCHING = ("verified", "trusted")
+_HYPOTHESES = re.compile(
+    r"(?:hyp|hypothes[ie]|given|assum(?:e|ing|ption)|cond(?:ition)?|constraint|premise|where|domain)s?[ _]?\d*"
+)
+_NAMED = {
+    "eq": "=",
+    "ne": "!=",
+    "neq": "!=",
+    "lt": "<",
+    "le": "<=",
+    "leq": "<=",
+    "gt": ">",
+    "ge": ">=",
+    "geq": ">=",
+}
+_SIGN_FIELDS = ("op", "operator", "sign", "comparison", "cmp")
+_LONGEST_SIGN = 10
+_CHANGES_MEANING = ("mod", "modulus", "modulo", "tolerance", "tol")
+_NOT_AVAILABLE = re.compile(r"(?:^|(?<=[=<>]))\s*(?:N/A|n/a|NA)\s*(?:$|(?=[=<>]))")
+_E_BETWEEN = ("2718281828459045/1000000000000000", "2718281828459046/1000000000000000")
+
+
+class Draft:
+    """The formulas of one row, scanned but not yet read."""
+
+    def __init__(self) -> None:
+        self.texts: dict[str, str] = {}
+        self.may_be_large = False
+        """Whether a reading has met a power that could make large numbers."""
+        self._parts: dict[str, Scanned | Statement] = {}
+        self._variables: list[str] = []
+        self._relation: Relation = "="
+        self._sympy: Any = None
+        self._room = inf
+
+    def load(self, fields: Mapping[str, Any], *, longest: float = inf) -> None:
+        """Scans a row's fields, or raises `ReadError`.
+
+        Raises `TooHardError` if they have more than `longest` characters in all.
+        """
+        self._room = longest
+        others = [
+            name for name in fields if name not in _OWN_FIELDS and name not in ("id", REPEATED)
+        ]
+        if others:
+            refuse_vouching(fields)
+            fields = _with_other_fields(fields, others)
+        if repeated := _OWN_FIELDS.intersection(fields.get(REPEATED, ())):
+            raise ReadError(f"`{min(repeated)}` is given twice")
+        forms = [form for form in _FORMS if fields.get(form) is not None]
+        if len(forms) != 1:
+            found = f"has both `{forms[0]}` and `{forms[1]}`" if forms else "has no chain"
+            raise ReadError(
+                f"the row {found}; give one of `steps`, `lhs` with `rhs`, `text` or `latex`"
+            )
+        (form,) = forms
+        for name, partners in (("rhs", ("lhs",)), ("rel", ("lhs", "steps"))):
+            if fields.get(name) not in (None, "") and form not in partners:
+                raise ReadError(f"`{name}` goes with `lhs`, not with `{form}`")
+        if form == "steps":
+            self._add_each("steps", fields["steps"])
+        elif form == "lhs":
+            for name in ("lhs", "rhs"):
+                self._add(name, fields.get(name))
+        else:
+            self._add(form, self._without_givens(fields[form]))
+        self._add_each("hyps", fields.get("hyps"))
+        if fields.get("rel") not in (None, ""):
+            self._relation = _relation(fields["rel"]) or _refuse_relation()
+        if not isinstance(given := fields.get("variables") or [], str | list | tuple):
+            raise ReadError("`variables` must be a list of names")
+        names = (
+            name
+            for each in listed(given)
+            for name in re.findall(r"(?:[^\s,{]|\{.*?\})+", str(each))
+        )
+        self._variables = ["".join(_scanned(name).tokens) for name in names]
+
+    def _without_givens(self, text: object) -> object:
+        """Takes out `given:` lines and comments, leaving the rest where it stands."""
+        if not isinstance(text, str) or ("\n" not in text and "#" not in text):
+            return text
+        lines = (text if is_latex(text) else COMMENT.sub("", text)).split("\n")
+        for index, line in enumerate(lines):
+            if given := GIVEN.match(line):
+                self._add(f"hyps on its line {index + 1}", " " * given.end() + line[given.end() :])
+                lines[index] = ""
+        return "\n".join(lines)
+
+    def _add_each(self, name: str, values: object) -> None:
+        for index, value in enumerate(listed(values)):
+            self._add(f"{name}[{index}]", value)
+
+    def _add(self, part: str, value: object) -> None:
+        try:
+            if (
+                isinstance(value, str | int | float | Fraction | Decimal)
+                and type(value) is not bool
+            ):
+                text = self.texts[part] = str(value)
+                self._room -= len(text)
+                if self._room < 0:
+                    raise TooHardError
+                self._parts[part] = scan_latex(text) if part == "latex" else _scanned(text)
+            elif type(value).__module__.startswith("sympy."):
+                self._parts[part] = self._from_sympy(value)
+            else:
+                raise ReadError(
+                    "it is missing" if value is None else "it must be a formula as text"
+                )
+        except ReadError as error:
+            raise ReadError(error.cause, error.offset, part) from None
+        except ValueError:
+            raise ReadError("pass a number of this length as text", 0, part) from None
+
+    def _from_sympy(self, value: object) -> Statement:
+        from resimind_lean.reading.symbolic import SympyReader
+
+        self._sympy, self.may_be_large = self._sympy or SympyReader(), True
+        read = self._sympy.read(value)
+        if isinstance(read, Claim):
+            return Statement("", [Assertion((read,))])
+        return Statement("", expression=read)
+
+    def read(self, flipped: Collection[Doubt] = ()) -> Chain:
+        """Reads the row, taking the second reading for each doubt in `flipped`. May raise `ReadError`."""
+        scanned = {name: part for name, part in self._parts.items() if isinstance(part, Scanned)}
+        declared = [*self._variables, *(self._sympy.symbols if self._sympy else ())]
+        self._refuse_missing_values(declared)
+        vocabulary = Vocabulary(scanned, declared, flipped)
+        hyps: list[Claim] = self._sympy.assumptions() if self._sympy else []
+        alone = not hyps and len(self._parts) == 1
+        parts: dict[str, list[Statement]] = {}
+        for name, part in self._parts.items():
+            given = name.startswith("hyps")
+            try:
+                read = (
+                    parse(part, vocabulary, given=given, alone=alone)
+                    if isinstance(part, Scanned)
+                    else [part]
+                )
+                if given and any(statement.joint in ARROWS for statement in read):
+                    raise ReadError("a hypothesis cannot hold an arrow")
+                if (given or name in _WHOLE) and any(each.expression for each in read):
+                    raise nothing_claimed()
+            except ReadError as error:
+                raise ReadError(error.cause, error.offset, name) from None
+            if given:
+                hyps += (claim for statement in read for claim in statement.claims)
+            else:
+                parts[name] = read
+        steps = list(with_values_listed(list(self._steps(parts)), hyps))
+        if "e" not in declared and _bounds_e(steps, hyps) and vocabulary.settle(Doubt.EULER):
+            low, high = map(rational, _E_BETWEEN)
+            hyps += [Claim("<", low, ("$e",)), Claim("<", ("$e",), high)]
+        self.may_be_large |= vocabulary.may_be_large
+        return Chain(
+            tuple(steps),
+            tuple(hyps),
+            typed=any(form in scanned for form in _WHOLE),
+            doubts=frozenset(vocabulary.doubts),
+            declared=declared,
+            labels=vocabulary.labels,
+            integers=self._sympy.integers() if self._sympy else (),
+        )
+
+    def _steps(self, parts: Mapping[str, list[Statement]]) -> Iterator[Statement]:
+        """The parts are all expressions, which the row's relation joins, or else all solving steps."""
+        members: list[Term] = []
+        stepping = "lhs" not in parts and not any(
+            read[0].expression for read in [*parts.values()][:1]
+        )
+        for index, (name, (first, *rest)) in enumerate(parts.items()):
+            if first.expression and not (stepping or rest):
+                members.append(first.expression)
+            elif stepping and not any(each.expression for each in (first, *rest)):
+                yield first._replace(joint=BREAK if index else "")
+                yield from rest
+            else:
+                raise ReadError(
+                    "this should be one expression; a whole chain goes in `text`", 0, name
+                )
+        if stepping and self._relation != "=":
+            raise ReadError("`rel` joins expressions, but these steps have relations of their own")
+        if len(members) > 1:
+            yield Statement(
+                "", [Assertion((Claim(self._relation, *pair),)) for pair in pairwise(members)]
+            )
+        elif members or not parts:
+            raise nothing_claimed()
+
+    def _refuse_missing_values(self, declared: Collection[str]) -> None:
+        """`N/A` is no quotient, unless the row uses its letters in some other way."""
+        for part, text in self.texts.items():
+            if ("NA" in text or "/A" in text or "/a" in text) and (
+                found := _NOT_AVAILABLE.search(text)
+            ):
+                rest = " ".join(
+                    [*(_NOT_AVAILABLE.sub("", each) for each in self.texts.values()), *declared]
+                )
+                if not re.search("[nNaA]", rest):
+                    cause = f"`{found[0].strip()}` is not a number; if it has names, list them in `variables`"
+                    raise ReadError(cause, found.start(), part)
+
+
+def _scanned(text: str) -> Scanned:
+    return scan_latex(text) if is_latex(text) else scan(text)
+
+
+def _bounds_e(steps: Sequence[Statement], hyps: Sequence[Claim]) -> bool:
+    """Whether an inequality is claimed of an `e` about which nothing is given."""
+    ordered = (
+        claim
+        for step in steps
+        for each in step.assertions
+        for claim in each.cases
+        if claim.relation != "="
+    )
+    return any("$e" in side for side in sides(ordered)) and not any(
+        "$e" in side for side in sides(hyps)
+    )
+
+
+def _with_other_fields(fields: Mapping[str, Any], others: Sequence[str]) -> dict[str, Any]:
+    """Takes in the fields that hold a relation sign or a hypothesis under a name of their own."""
+    merged = {**fields, "hyps": listed(fields.get("hyps"))}
+    repeated = set(fields.get(REPEATED, ()))
+    for other in others:
+        name, value = str(other).strip().lower(), fields[other]
+        if value is None or (isinstance(value, str | list | tuple) and not value):
+            continue
+        if name in _CHANGES_MEANING:
+            raise ReadError(f"`{name}` would change the claim, and is not read")
+        own = {"vars": "variables", "relation": "rel"}.get(name, name)
+        if _HYPOTHESES.fullmatch(name):
+            hyps = [
+                each for each in listed(value) if name == "hyps" or HAS_RELATION.search(str(each))
+            ]
+            merged["hyps"] += hyps
+            repeated.update(["hyps"] if hyps and other in repeated else [])
+        elif own in _OWN_FIELDS or (
+            isinstance(value, str)
+            and _relation(value)
+            and (name in _SIGN_FIELDS or not value.isalpha())
+        ):
+            own = own if own in _OWN_FIELDS else "rel"
+            if own == "rel" and any(fields.get(form) for form in _WHOLE):
+                continue  # The text has its own relations, and this only describes them.
+            if merged.get(own) not in (None, "", [], value):
+                repeated.add(own)
+            merged[own] = value
+    return merged | {REPEATED: repeated}
+
+
+def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Claim]]:
+    """The links and the hypotheses of one chain without solving steps."""
+    draft = Draft()
+    try:
+        draft.load(fields)
+        chain = draft.read()
+    except ReadError as error:
+        raise InputError(f"{error.part or 'text'}, column {error.offset + 1}: {error}") from None
+    unsettled = (Doubt.DIVISION, Doubt.EXPONENT, Doubt.FACTORIAL, Doubt.BRACKET, Doubt.SIGNS)
+    if doubts := [doubt for doubt in unsettled if doubt in chain.doubts]:
+        raise InputError(f"it is ambiguous; {doubts[0].value}")
+    if len(chain.steps) > 1:
+        raise InputError("this takes a relation, not solving steps")
+    return chain.claims, (*chain.hyps, *chain.steps[0].conditions)
+
+
+def _relation(value: object) -> Relation | None:
+    """The relation that a field holds, as a sign or by its usual short name."""
+    text = str(value).strip()
+    if len(text) > _LONGEST_SIGN or not (text.lower() in _NAMED or HAS_RELATION.search(text)):
+        return None
+    with suppress(ReadError):
+        tokens = _scanned(_NAMED.get(text.lower(), text)).tokens
+        if len(tokens) == 1 and tokens[0] in RELATIONS:
+            return cast(Relation, tokens[0])
+    return None
+
+
+def _refuse_relation() -> NoReturn:
+    raise ReadError(f"`rel` must be one of {', '.join(sorted(RELATIONS))}")
+
+
+def refuse_vouching(fields: Mapping[str, Any]) -> None:
+    for mark in _VOUCHING:
+        if fields.get(mark) or str(fields.get("status")).lower() == mark:
+            raise ReadError(f"the row is marked `{mark}`, but input cannot vouch for itself")

@@ -1,0 +1,470 @@
+"""LaTeX to the same tokens as plain text gives. Groups become braces, which never mean a call."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NoReturn
+
+from resimind_lean.reading.limits import MAX_NESTING
+from resimind_lean.reading.lines import ARROWS, GAP, MIXED, RELATIONS, Located, with_breaks
+from resimind_lean.reading.scanning import ReadError, Scanned, located, refuse_unreadable, respell
+from resimind_lean.reading.vocabulary import FUNCTIONS, GREEK
+from resimind_lean.reading.words import (
+    CONDITIONS,
+    INFERENCES,
+    NO_VALUE,
+    PROSE,
+    QUANTIFIERS,
+    UNITS,
+    is_justification,
+    is_unit,
+)
+
+_SEPARATOR = r"(?:,\\! ?|\{,\}|,|\\,|\\ )"
+_NUMBER = re.compile(
+    rf"(?P<whole>[1-9][0-9]{{0,2}}(?:{_SEPARATOR}[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))"
+    r"(?:\.(?P<decimals>[0-9]*)\\(?:overline|bar)\s*(?:\{(?P<period>[0-9]+)\}|(?P<digit>[0-9]))|(?P<tail>\.[0-9]+))?"
+)
+_PROPER_FRACTION = re.compile(
+    r"\s*\\[dt]?frac\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))"
+)
+_IGNORED = re.compile(
+    r"(?:\s|[$~]|\{\}|\\[][(),;:! $]|\\(?:label|hspace\*?|phantom|color)\{[^{}]*\}"
+    # After an operand, % is a comment only if words or a command follow it.
+    r"|(?:^|(?<=\n)|(?<=\\\\))[ \t]*%.*|(?<=\s)%(?=[ \t]*(?:[a-zA-Z]{2}|%)).*|(?<=[^\d\s])%\n"
+    r"|\\(?:left|right)\.|\\(?:left|right|[Bb]igg?[lrm]?|displaystyle|textstyle|nonumber|notag|limits)(?![a-zA-Z]))+"
+)
+_WIDE = re.compile(r"(?<!\\)\$|\\[])]|\\hspace|(?:(?:\\[;: ]|~)\s*){2}")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
+_LAYOUTS = frozenset(
+    "align aligned alignat alignedat array displaymath eqnarray equation flalign gather gathered math multline split".split()
+)
+_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
+_FLAT_GROUP = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
+_ENDS_LINE = re.compile(r"[\s.,;$}]*(?:\\\\|\\end|\\\]|\\\)|$)")
+_ENDS_TEXT = re.compile(r"(?:\^\{?[23]\}?)?(?=[\s.,;$}]*(?:\\end|\\\]|\\\)|$))")
+_WORD = re.compile(r"[A-Z](?: ?[A-Z])+(?![a-zA-Z_'])|[a-zA-Z]{2,}")
+_BARE_FUNCTION = re.compile(rf"{'|'.join(sorted(FUNCTIONS, key=len, reverse=True))}")
+_LONE_LETTER = re.compile(r"\s*(?:\{\s*([a-zA-Z]|\\[a-zA-Z]+)\s*\}|([a-zA-Z]|\\[a-zA-Z]+))")
+_BASE_IN_BRACES = re.compile(r"\{\s*([a-zA-Z]|\\[a-zA-Z]+)\s*\}(?=\s*_)")
+_NAME_SUFFIX = re.compile(r"\s*(?:_|'|\^\s*(?:\\prime|\{\s*\\prime\s*\}))")
+_POWER_BEFORE_INDEX = re.compile(r"\s*\^\s*(?:[0-9]|\{\s*-?[0-9]+\s*\})(?=\s*_)")
+_STARTS_OPERAND = re.compile(r"[\s$]*(?:\w|\\(?:[dt]?frac|sqrt)\b)")
+_AFTER_SUMMAND = re.compile(
+    r"\s*(?:[-+=<>)\]},.;&$]|\\\\|\\(?:[lgn]eq?|[lg]t|right|end|q?quad|[])])|$)"
+)
+_SYMBOLS = {
+    name: token
+    for token, names in {
+        "*": "cdot times ast",
+        "/": "div",
+        "<=": "le leq leqslant leqq",
+        ">=": "ge geq geqslant geqq",
+        "!=": "ne neq",
+        "<": "lt",
+        ">": "gt",
+        "=>": "Rightarrow Longrightarrow implies rightarrow longrightarrow therefore",
+        "<=>": "Leftrightarrow Longleftrightarrow iff",
+        "|": "vert lvert rvert",
+        "[": "lbrack {",
+        "]": "rbrack }",
+        "⌊": "lfloor",
+        "⌋": "rfloor",
+        "⌈": "lceil",
+        "⌉": "rceil",
+        "±": "pm",
+        "∓": "mp",
+        "for": "forall",
+        "≈": "approx",
+        "%": "%",
+        "or": "lor vee",
+        "and": "land wedge",
+        "pi": "pi",
+    }.items()
+    for name in names.split()
+}
+_TEXT = frozenset({"text", "textrm", "textbf", "textit", "mbox", "mathrm", "operatorname"})
+_BOLD = frozenset({"mathbf", "boldsymbol", "bm"})
+_WRAPPERS = _BOLD | {"boxed", "fbox", "mathit", "cancel", "underline"}
+_ACCENTS = {"bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
+_WHOLE_WORDS = GREEK | FUNCTIONS | CONDITIONS | NO_VALUE | PROSE | {"pi", "or", "and"}
+_OPERAND_ENDS = (")", "]", "}", "|", "!", "%")
+_KEYWORDS = CONDITIONS | QUANTIFIERS | {"or", "and"}
+
+
+def is_latex(text: str) -> bool:
+    """Whether the text has a backslash, opens with `$`, or has a subscript that only LaTeX allows."""
+    if "\\" in text or text.lstrip().startswith("$"):
+        return True
+    return "_" in text and bool(re.search(r"\}_|\^[0-9]_|_\{\w*[^\w}]", text))
+
+
+def scan_latex(text: str) -> Scanned:
+    """Splits LaTeX into tokens. Raises `ReadError` for notation that is not understood."""
+    refuse_unreadable(text)
+    return located(with_breaks(_Scanner(text).lines()), len(text.rstrip()))
+
+
+@dataclass
+class _Group:
+    opened_at: int
+    close: Callable[[], None]
+    first_token: int
+    """Where its content starts in the current line."""
+
+
+class _Scanner:
+    def __init__(self, text: str) -> None:
+        self.text, self.at, self.start = text, 0, 0
+        self.done: list[list[Located]] = [[]]
+        self.gap = False
+        """Whether a wide space or a column's edge has just gone by."""
+        self.groups: list[_Group] = []
+        self.has_sum = [False]
+        """For each open bracket or group, whether a `+` or a `-` stands directly in it."""
+        self.greek: dict[str, str] = {}
+
+    def lines(self) -> list[list[Located]]:
+        while self.skip() < len(self.text):
+            self.start = self.at
+            self.token()
+        if self.groups:
+            raise ReadError("'{' is never closed", self.groups[-1].opened_at)
+        return self.done
+
+    def fail(self, cause: str) -> NoReturn:
+        raise ReadError(cause, self.start)
+
+    def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        if match := pattern.match(self.text, self.at):
+            self.at = match.end()
+        return match
+
+    def skip(self) -> int:
+        if skipped := self.take(_IGNORED):
+            self.gap |= bool(_WIDE.search(skipped[0]))
+        return self.at
+
+    def emit(self, *tokens: str) -> None:
+        line = self.done[-1]
+        starts_operand = tokens[0][0].isalnum() or tokens[0] in ("(", "{")
+        if self.gap and starts_operand and self.after_operand() and tokens[0] not in _KEYWORDS:
+            line.append((GAP, self.start))  # `x = 1 \quad y = 2` is no product.
+        self.gap = False
+        for token in tokens:
+            if token in ("(", "[", "{"):
+                self.has_sum.append(False)
+            elif token in (")", "]", "}") and len(self.has_sum) > 1:
+                self.has_sum.pop()
+            elif token in ("+", "-") and self.after_operand():
+                self.has_sum[-1] = True
+            line.append((token, self.start))
+
+    def last(self) -> str:
+        return self.done[-1][-1][0] if self.done[-1] else "("
+
+    def after_operand(self) -> bool:
+        last = self.last()
+        return last in _OPERAND_ENDS or (last[0].isalnum() and last not in _KEYWORDS)
+
+    def token(self) -> None:
+        character = self.text[self.at]
+        if character in "0123456789." and (number := self.take(_NUMBER)):
+            self.number(number)
+        elif word := self.take(_WORD):
+            self.word(word[0])
+        elif base := self.take(_BASE_IN_BRACES):
+            self.name(self.letter(base[1]))
+        elif environment := self.take(_ENVIRONMENT):
+            self.environment(environment[1], environment[2])
+        elif command := self.take(_COMMAND):
+            self.command(command[0][1:])
+        else:
+            self.at += 1
+            self.character(character)
+
+    def character(self, character: str) -> None:
+        if character == "{":
+            self.at -= 1
+            self.bare_group()
+        elif character == "}":
+            if not self.groups:
+                self.fail("'}' closes nothing")
+            self.groups.pop().close()
+        elif character == "&":
+            self.gap = True
+        elif character == "^":
+            self.exponent()
+        elif character.isalpha():
+            self.name(respell(character, "", self.start)[0])
+        elif pair := re.compile(r"<=>|=>|[<>]=|(?<=\s)!=(?=\s)|\.\.+").match(
+            self.text, self.at - 1
+        ):
+            self.at = pair.end()
+            self.emit(pair[0])
+        elif tokens := respell(character, self.last(), self.start):
+            self.emit(*tokens)
+
+    def word(self, word: str) -> None:
+        """Letters multiply, but a known word, a long word and a segment such as `AB` stay whole."""
+        long = len(word) > 3 and word[1:].islower() and sorted(word) != list(word)
+        if (
+            word in _WHOLE_WORDS
+            or word.isupper()
+            or word.lower() in NO_VALUE
+            or (word in UNITS and self.last()[0].isdigit())
+        ):
+            self.name(word.replace(" ", ""))
+        elif function := _BARE_FUNCTION.match(word):
+            self.at = self.start + function.end()
+            self.emit(function[0])
+        elif long and not _BARE_FUNCTION.search(word[-4:]) and re.search("[aeiou].", word[1:]):
+            self.name(word)
+        else:
+            self.at = self.start + 1
+            self.name(word[0])
+
+    def letter(self, written: str) -> str:
+        """The name of a Latin letter, or of a command for a Greek one."""
+        name = written.removeprefix("\\").removeprefix("var")
+        if written[0] == "\\" and name not in GREEK and written not in ("\\pi", "\\ell"):
+            self.fail("braces are needed round this argument")
+        if self.greek.setdefault(name, written) != written:
+            self.fail(f"\\{name} and \\var{name} may or may not be one letter; use only one")
+        return "ℓ" if name == "ell" else name
+
+    def bare_group(self) -> None:
+        """LaTeX does not show a group's braces, so it sets `2{x + y}` as 2x + y."""
+        start, multiplied = self.start, self.after_operand() or self.last() in ("*", "/", "-")
+        is_argument = self.last() in FUNCTIONS or self.last().startswith("log_")
+
+        def check(has_sum: bool) -> None:
+            if (
+                has_sum
+                and not is_argument
+                and (multiplied or not _AFTER_SUMMAND.match(self.text, self.at))
+            ):
+                raise ReadError("ambiguous: LaTeX does not show these braces; write ( and )", start)
+
+        self.argument(check)
+
+    def over(self, between: str, *opening: str) -> None:
+        """Makes the open group a fraction or a binomial, as `\\over` and `\\choose` do."""
+        if not self.groups or self.groups[-1].first_token > len(self.done[-1]):
+            self.fail("braces are needed round this fraction")
+        group, close = self.groups[-1], self.groups[-1].close
+        self.done[-1][group.first_token : group.first_token] = [
+            (token, group.opened_at) for token in (*opening, "{")
+        ]
+        self.has_sum[-1:] = [False] * (2 + bool(opening))
+        self.emit("}", between, "{")
+
+        def close_both() -> None:
+            self.emit(*"}" * (1 + bool(opening)))
+            close()
+
+        group.close = close_both
+
+    def number(self, match: re.Match[str]) -> None:
+        whole = re.sub(r"[^0-9]", "", match["whole"])
+        if period := match["period"] or match["digit"]:
+            shift = "0" * len(match["decimals"])
+            self.emit(
+                "{",
+                f"{whole or 0}.{match['decimals']}",
+                "+",
+                period,
+                "/",
+                "9" * len(period) + shift,
+                "}",
+            )
+            return
+        if "," in match["whole"].replace("{,}", "").replace("\\,", ""):
+            whole = re.sub(
+                r"\\! ?", "", match["whole"]
+            )  # The parser knows when a comma is ambiguous.
+        self.emit(whole + (match["tail"] or ""))
+        parts = None if match["tail"] else _PROPER_FRACTION.match(self.text, self.at)
+        if parts and int(parts[1] or parts[2]) < int(parts[3] or parts[4]):
+            self.emit(MIXED)
+
+    def name(self, name: str) -> None:
+        """Emits a name with its primes and its subscript, which may stand after a power."""
+        power = self.take(_POWER_BEFORE_INDEX)
+        while suffix := self.take(_NAME_SUFFIX):
+            if not suffix[0].endswith("_"):
+                name += "'"
+                continue
+            index = self.take(_FLAT_GROUP) or self.take(re.compile(r"\s*(\\[a-zA-Z]+|\w)"))
+            if not index:
+                self.fail("a subscript is missing")
+            text = re.sub(r"\\(?:text|mathrm|rm)\b|[\s\\]", "", index[1])
+            text = re.sub(r"(?<![\^_])\{(\w*)\}|\{(\w)\}", r"\1\2", text)
+            name += f"_{text}" if text.isalnum() else f"_{{{text}}}"
+        self.emit(name)
+        if power:
+            self.emit("^", "{", *re.findall(r"-|[0-9]+", power[0]), "}")
+
+    def exponent(self) -> None:
+        if self.take(re.compile(r"\s*(?:\\circ|\{\s*\\circ\s*\})")):
+            self.emit("°")
+            return
+        if digits := re.compile(r"\s*([0-9])([0-9]+)").match(self.text, self.at):
+            first, rest = digits[1], digits[2][:20]
+            self.fail(
+                f"ambiguous: LaTeX sets this as ^{{{first}}} times {rest}; write ^{{{first}{rest}}} if that is meant"
+            )
+        self.emit("^")
+        self.argument()
+
+    def argument(self, then: Callable[[bool], None] = lambda _: None) -> None:
+        """Emits a group, or else one token, in braces. `then` is told whether it held a sum."""
+        if len(self.groups) > MAX_NESTING:
+            self.fail(f"the formula is nested deeper than the limit of {MAX_NESTING:,}")
+        following = self.text[self.skip() : self.at + 1]
+        self.emit("{")
+
+        def close() -> None:
+            self.gap, has_sum = False, self.has_sum[-1]
+            self.emit("}")
+            then(has_sum)
+
+        if following == "{":
+            self.groups.append(_Group(self.at, close, len(self.done[-1])))
+            self.at += 1
+            return
+        single = self.take(re.compile(r"[^\W_]|\\[a-zA-Z]+"))
+        self.emit(self.letter(single[0] if single else "\\"))
+        close()
+
+    def pair(self, opening: tuple[str, ...], between: str) -> None:
+        def second(_: bool) -> None:
+            self.emit(between)
+            self.argument(lambda _: self.emit("}"))
+
+        self.emit(*opening)
+        self.argument(second)
+
+    def environment(self, edge: str, name: str) -> None:
+        if name not in _LAYOUTS:
+            self.fail(f"the environment {name} is not supported")
+        if edge == "begin" and name in ("array", "alignat", "alignedat"):
+            self.take(_FLAT_GROUP)
+
+    def command(self, name: str) -> None:
+        if name == "\\":
+            self.take(re.compile(r"\s*\[[-0-9.]+[a-z]{2}\]"))
+            self.done.append([])
+            self.gap = False
+        elif name in ("quad", "qquad"):
+            self.gap = True
+        elif name in _SYMBOLS:
+            self.emit(_SYMBOLS[name])
+        elif name == "Delta" and (changed := self.take(re.compile(r"\s*([a-zA-Z])(?![a-zA-Z])"))):
+            self.name(f"Delta_{changed[1]}")
+        elif name.removeprefix("var") in GREEK or name == "ell":
+            self.name(self.letter(f"\\{name}"))
+        elif name in FUNCTIONS:
+            self.name(name)
+        elif name in ("max", "min", "gcd") and re.compile(r"\s*(?:\\left|\(|\\\{)").match(
+            self.text, self.at
+        ):
+            self.emit(name)
+        elif name in _ACCENTS:
+            base = self.take(_LONE_LETTER) or self.fail(f"\\{name} is read only over one letter")
+            self.name(respell(self.letter(base[1] or base[2]) + _ACCENTS[name], "", self.start)[0])
+        elif name == "over":
+            self.over("/")
+        elif name == "choose":
+            self.over(",", "binom", "{")
+        elif name == "tag":
+            tag = self.take(re.compile(r"\*?\{([^{}]*)\}")) or self.fail("this tag is not read")
+            if not is_justification(f"({tag[1]})"):
+                self.fail("this tag may hold a condition; write `for` before it, or remove it")
+        elif name in ("frac", "dfrac", "tfrac", "cfrac"):
+            self.pair(("{",), "/")
+        elif name in ("binom", "dbinom", "tbinom"):
+            self.pair(("binom", "{"), ",")
+        elif name in _TEXT:
+            self.words(upright=name in ("mathrm", "operatorname"))
+        elif name in _WRAPPERS:
+            self.wrapper(name)
+        else:
+            self.fail(f"\\{name} is not supported")
+        if name == "sqrt":
+            self.root()
+
+    def root(self) -> None:
+        degree = self.take(re.compile(r"\s*\[\s*(\w*)\s*\]"))
+        if degree and degree[1] not in ("", "2"):
+            self.done[-1][-1] = ("cbrt" if degree[1] == "3" else f"root_{degree[1]}", self.start)
+        self.argument()
+
+    def wrapper(self, name: str) -> None:
+        """Reads a box, a stroke or a typeface. One round a whole equation is no bracket."""
+        line, start, opened_at = self.done[-1], len(self.done[-1]), self.start
+
+        def unwrap(_: bool) -> None:
+            inside = [token for token, _ in line[start:]]
+            whole = line is self.done[-1] and (RELATIONS | ARROWS).intersection(inside)
+            if name in _BOLD and not whole and not any(token[0].isdigit() for token in inside):
+                raise ReadError(
+                    "a bold letter is a vector or a matrix, which is not read", opened_at
+                )
+            if name == "cancel" and re.compile(r"\s*[\^_\d]").match(self.text, self.at):
+                raise ReadError("what stands beside a struck factor may replace it", opened_at)
+            if whole:
+                del line[-1], line[start + inside.index("{")]
+
+        self.argument(unwrap)
+
+    def words(self, *, upright: bool) -> None:
+        """Reads `\\text`. Only a justification in the margin and a final unit are dropped."""
+        group = self.take(_FLAT_GROUP) or self.fail("braces are needed round this text")
+        remark = re.sub(r"\\[,;: ]|~", " ", group[1])
+        words = remark.split()
+        opening = words[0].lower().strip("(,") if words else ""
+        spaced = remark[:1].isspace() or bool(
+            re.search(r"\\[,;: ]\s*$|~$", self.text[max(self.start - 4, 0) : self.start])
+        )
+        if not words or (
+            self.gap and _ENDS_LINE.match(self.text, self.at) and is_justification(remark)
+        ):
+            return
+        if len(words) == 1 and opening in ("or", "and", *INFERENCES):
+            self.emit("=>" if opening in INFERENCES else opening)
+        elif opening in CONDITIONS:
+            self.condition(group)
+        elif (
+            upright and len(words) == 1 and not spaced and re.fullmatch(r"[a-zA-Z]|\\\w+", words[0])
+        ):
+            self.name(self.letter(words[0]))
+        elif (
+            self.after_operand()
+            and not (upright and self.starts_call())
+            and remark.strip() not in FUNCTIONS
+        ):
+            # A unit after the last member is a label. Units elsewhere may be converted.
+            if not (is_unit(words) and (spaced or len(remark) > 1) and self.take(_ENDS_TEXT)):
+                self.fail(f"`{remark.strip()[:40]}` may change the meaning, and is not read")
+        elif all(word.isalnum() for word in words) and (
+            upright or remark.strip() in FUNCTIONS or not _STARTS_OPERAND.match(self.text, self.at)
+        ):
+            self.name("_".join(words))
+        else:
+            self.fail("words inside a formula are not read")
+
+    def starts_call(self) -> bool:
+        return bool(re.compile(r"\s*(?:\\left)?\(").match(self.text, self.at))
+
+    def condition(self, group: re.Match[str]) -> None:
+        """Emits `for`, and goes on scanning inside the text, which may hold the condition."""
+        lead = re.compile(rf"[\s~\\,]*(\(?)[a-zA-Z]+(?:\s+(?:{'|'.join(QUANTIFIERS)})\b)*")
+        opening = lead.match(self.text, group.start(1)) or self.fail("this text is not read")
+        if re.search(
+            r"(?<![\\a-zA-Z])(?!and\b)[a-zA-Z]{2}", self.text[opening.end() : group.end(1)]
+        ):
+            self.fail("a condition in words is not read; write it as a formula")
+        self.emit(*opening[1], "for")
+        self.groups.append(_Group(group.start(), lambda: None, len(self.done[-1])))
+        self.at = opening.end()

@@ -1,0 +1,60 @@
+"""Whether a line goes on from the one above, or starts a statement of its own."""
+
+from collections.abc import Iterable, Sequence
+from typing import get_args
+
+from resimind_lean.reading.words import CONDITIONS
+from resimind_lean.terms.term import Relation
+
+RELATIONS = frozenset(get_args(Relation))
+ARROWS = frozenset({"=>", "<=>"})
+BREAK = "\n"
+# No typed text yields these three tokens.
+GAP = "⊕gap"
+"""A wide space between two operands, which therefore do not multiply."""
+GLUED = "⊕glued"
+"""Stands before a `!=` that touches its left side, and so could be a factorial and `=`."""
+MIXED = "⊕mixed"
+"""Joins the halves of a mixed number such as 3½."""
+Located = tuple[str, int]
+_JOINING = RELATIONS | ARROWS | {"*", "/", "^", "or", "and"}
+_PUNCTUATION = (",", ".", ";")
+
+
+def goes_on(last: str, first: str, *, both_claim: bool) -> bool:
+    """`last` ends the line above and `first` starts this one. `both_claim` if each has a relation."""
+    if (
+        first in _JOINING
+        or first in (")", "]", "}")
+        or last in _JOINING
+        or last in ("+", "-", "±", "(", "[", "{")
+    ):
+        return True
+    return first == "+" or (first == "-" and not both_claim)
+
+
+def with_breaks(lines: Iterable[Sequence[Located]]) -> list[Located]:
+    """One list of tokens, with `BREAK` between statements, and no punctuation at the ends of lines."""
+    joined: list[Located] = []
+    has_relation = has_condition = False
+    for line in filter(None, lines):
+        claims = any(token in RELATIONS for token, _ in line)
+        first = line[0][0]
+        while joined and (
+            joined[-1][0] in _PUNCTUATION
+            or (joined[-1][0] in ARROWS and first in RELATIONS | ARROWS)
+        ):
+            joined.pop()
+        if joined and joined[-1][0] == first and first in RELATIONS:
+            joined.pop()  # Some people write the sign at the end of one line and the start of the next.
+        # What follows a condition in the margin does not go on from that condition.
+        if joined and (
+            (has_condition and first not in ARROWS)
+            or not goes_on(joined[-1][0], first, both_claim=claims and has_relation)
+        ):
+            joined.append((BREAK, line[0][1]))
+            has_relation = False
+        joined += line
+        has_relation |= claims
+        has_condition = any(token in CONDITIONS for token, _ in line[1:])
+    return joined

@@ -1,0 +1,1 @@
+"""Untrusted searches. They return certificates and points, never a status."""

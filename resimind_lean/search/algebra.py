@@ -1,0 +1,215 @@
+"""Terms as FLINT polynomials and rational functions, and back."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from math import comb, prod
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+from resimind_lean.errors import TooHardError
+from resimind_lean.search.clock import GaveUp, check_time, is_hurried
+from resimind_lean.terms.term import (
+    Leaves,
+    Term,
+    calls,
+    evaluate,
+    has_calls,
+    power,
+    product,
+    signed_sum,
+    start_of,
+    variables,
+)
+from resimind_lean.terms.values import exact
+
+Polynomial = fmpq_mpoly
+MAX_MONOMIALS = 200_000
+_MAX_WORK = 200_000_000  # FLINT cannot be interrupted, so each step is kept to about a second.
+_MAX_GENERATORS = 2_000
+_HIGHEST_FACTORED = 200
+
+
+_HURRIED_MONOMIALS, _HURRIED_DEGREE = 5_000, 64
+
+
+def unknowns_in(polynomial: Polynomial) -> frozenset[int]:
+    """The numbers of the generators that occur in it."""
+    return frozenset(index for index, degree in enumerate(polynomial.degrees()) if degree > 0)
+
+
+def checked_product(a: Polynomial, b: Polynomial) -> Polynomial:
+    pairs = len(a) * len(b)
+    if pairs > MAX_MONOMIALS:
+        box = prod(int(m + n) + 1 for m, n in zip(a.degrees(), b.degrees(), strict=True))
+        count = len(a.degrees())
+        simplex = comb(int(a.total_degree() + b.total_degree()) + count, count)
+        _limit(min(pairs, box, simplex) // 10, pairs)
+    return _small_enough(a * b)
+
+
+def _checked_power(a: Polynomial, k: int) -> Polynomial:
+    if len(a) > 1 and k > 1:
+        box = prod(int(degree) * k + 1 for degree in a.degrees())
+        monomials = min(box, comb(len(a) + k - 1, k)) if min(len(a), k) < 1000 else box
+        _limit(monomials, monomials * max(len(a), k // 8) * 8)
+    return _small_enough(a**k)
+
+
+def _small_enough(polynomial: Polynomial) -> Polynomial:
+    """A hurried search stops at a polynomial whose factors or roots could take long to find."""
+    check_time()
+    large = len(polynomial) > _HURRIED_MONOMIALS or polynomial.total_degree() > _HURRIED_DEGREE
+    if large and len(polynomial) > 1 and is_hurried():
+        raise TooHardError
+    return polynomial
+
+
+def _limit(monomials: int, work: int) -> None:
+    if monomials > MAX_MONOMIALS or work > _MAX_WORK:
+        raise GaveUp(f"multiplying out would pass the limit of {MAX_MONOMIALS:,} terms")
+    if work > _MAX_WORK // 20 and is_hurried():
+        raise TooHardError
+
+
+class Ratio:
+    """A quotient in lowest terms. Polynomials, the usual case, have no denominator."""
+
+    __slots__ = ("above", "below")
+
+    def __init__(self, above: Polynomial, below: Polynomial | None = None) -> None:
+        if below is not None:
+            if below.is_zero():
+                raise ZeroDivisionError
+            shared = above.gcd(below) * below.leading_coefficient()
+            above, below = above / shared, below / shared
+        self.above, self.below = above, None if below is None or below.is_one() else below
+
+    @property
+    def denominator(self) -> Polynomial:
+        return self.above.context().constant(1) if self.below is None else self.below
+
+    def __add__(self, other: "Ratio") -> "Ratio":
+        if self.below is None and other.below is None:
+            return Ratio(self.above + other.above)
+        mine, theirs = self.denominator, other.denominator
+        shared = mine.gcd(theirs)
+        mine, theirs = mine / shared, theirs / shared
+        above = checked_product(self.above, theirs) + checked_product(other.above, mine)
+        return Ratio(above, checked_product(self.denominator, theirs))
+
+    def __neg__(self) -> "Ratio":
+        return Ratio(-self.above, self.below)
+
+    def __sub__(self, other: "Ratio") -> "Ratio":
+        return self + -other
+
+    def __mul__(self, other: "Ratio") -> "Ratio":
+        above = checked_product(self.above, other.above)
+        if self.below is None and other.below is None:
+            return Ratio(above)
+        return Ratio(above, checked_product(self.denominator, other.denominator))
+
+    def __truediv__(self, other: "Ratio") -> "Ratio":
+        return self * Ratio(other.denominator, other.above)
+
+    def __pow__(self, k: int) -> "Ratio":
+        below = None if self.below is None else _checked_power(self.below, k)
+        return Ratio(_checked_power(self.above, k), below)
+
+
+class Ring:
+    """Polynomials whose generators are the variables and the calls of some terms."""
+
+    def __init__(self, terms: Iterable[Term]) -> None:
+        self._ratios: dict[Term, Ratio] = {}
+        self._factors: dict[str, tuple[fmpq, Sequence[tuple[Polynomial, int]]]] = {}
+        terms = list(terms)
+        self._calls = calls(terms) if has_calls(terms) else []
+        self.atoms = [(f"${name}",) for name in variables(terms)] + self._calls
+        if len(self.atoms) > _MAX_GENERATORS:
+            raise GaveUp(f"there are more than {_MAX_GENERATORS:,} variables")
+        self.context = fmpq_mpoly_ctx.get(("x", len(self.atoms) or 1), "degrevlex")
+        self._index = {atom: i for i, atom in enumerate(self.atoms)}
+        self._leaves = Leaves(lambda digits: Ratio(self.constant(exact(digits))), self._generator)
+
+    def constant(self, value: fmpq | int) -> Polynomial:
+        return self.context.constant(value)
+
+    def _position(self, name: str) -> int:
+        index = self._index.get((f"${name}",))
+        return int(name[1:]) if index is None else index
+
+    def _generator(self, name: str) -> Ratio:
+        return Ratio(self.context.gen(self._position(name)))
+
+    def ratio(self, term: Term) -> Ratio:
+        if term not in self._ratios:
+            check_time()
+            plain = self._without_calls(term) if self._calls else term
+            self._ratios[term] = evaluate(plain, self._leaves)
+        return self._ratios[term]
+
+    def value(self, term: Term, point: Sequence[fmpq]) -> fmpq:
+        leaves = Leaves(exact, lambda name: point[self._position(name)])
+        return evaluate(self._without_calls(term) if self._calls else term, leaves)
+
+    def factor(self, polynomial: Polynomial) -> tuple[fmpq, Sequence[tuple[Polynomial, int]]]:
+        if polynomial.total_degree() > _HIGHEST_FACTORED and len(polynomial) > 1:
+            return fmpq(1), [(polynomial, 1)]
+        if (key := str(polynomial)) not in self._factors:
+            _small_enough(polynomial)
+            self._factors[key] = polynomial.factor()
+        return self._factors[key]
+
+    def content(self, polynomial: Polynomial) -> fmpq:
+        """What to divide by, to leave coprime integer coefficients."""
+        return reduce(fmpq.gcd, polynomial.coeffs(), fmpq(0))
+
+    def compact(self, polynomial: Polynomial) -> Term:
+        """With one division at most, which is much cheaper for the kernel than one a term."""
+        scale = self.content(polynomial).q
+        return (
+            self.term(polynomial)
+            if scale == 1
+            else (*self.term(polynomial * scale), str(scale), "/")
+        )
+
+    def _without_calls(self, term: Term) -> list[str]:
+        tokens = []
+        end = len(term)
+        while end:
+            start = start_of(term, end) if term[end - 1][0] == "@" else end - 1
+            is_call = term[end - 1][0] == "@"
+            tokens.append(f"$\0{self._index[term[start:end]]}" if is_call else term[start])
+            end = start
+        return tokens[::-1]
+
+    def monomial(self, exponents: Iterable[int], coefficient: fmpq) -> tuple[bool, Term]:
+        """Whether it is negative, and its absolute value."""
+        factors = [power(atom, int(k)) for atom, k in zip(self.atoms, exponents, strict=False) if k]
+        top = abs(coefficient.p)
+        term = product([(str(top),), *factors] if top != 1 else factors)
+        return coefficient < 0, term if coefficient.q == 1 else (*term, str(coefficient.q), "/")
+
+    def monomials(self, polynomial: Polynomial) -> Iterator[tuple[bool, Term]]:
+        return (
+            self.monomial(exponents, coefficient) for exponents, coefficient in polynomial.terms()
+        )
+
+    def term(self, polynomial: Polynomial) -> Term:
+        return signed_sum(self.monomials(polynomial))
+
+    def factored(self, polynomial: Polynomial) -> Term:
+        content, factors = self.factor(polynomial)
+        parts = [power(self.term(factor), int(k)) for factor, k in factors]
+        top = abs(content.p)
+        term = product([(str(top),), *parts] if top != 1 else parts)
+        return signed_sum([(content < 0, term if content.q == 1 else (*term, str(content.q), "/"))])
+
+    def quotient(self, ratio: Ratio) -> Term:
+        if ratio.below is None:
+            return self.term(ratio.above)
+        scale = fmpq(1)
+        for coefficient in (*ratio.above.coeffs(), *ratio.below.coeffs()):
+            scale *= (coefficient * scale).q
+        return (*self.term(ratio.above * scale), *self.factored(ratio.below * scale), "/")

@@ -1,0 +1,128 @@
+"""From a claim to a certificate or a counterexample for the kernel to check.
+
+Nothing here is believed. `kernel/` builds the statement from the user's claim, and takes from a
+`Suggestion` only the evidence and a choice among the statements that the claim allows.
+"""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from resimind_lean.lean.worker import NoAnswer
+from resimind_lean.search.certificate import Absurd, Proof, cited_facts, encode, fact
+from resimind_lean.search.clock import GaveUp, Limit, check_time
+from resimind_lean.search.congruence import Congruences
+from resimind_lean.search.fraction import Divisors, settle
+from resimind_lean.search.methods import Search
+from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.term import FALSE, Claim, Term, has_calls, nonzero, sides
+from resimind_lean.terms.values import Point
+
+_FEW, _MANY = 20, 300
+"""How many points are tried before the search for a proof, and after it."""
+
+
+class Certificate(NamedTuple):
+    """A proof of `shows`: the goal, or that a divisor is zero, or `FALSE`.
+
+    Its facts are numbered in this order: the congruences, the hypotheses, that each of the
+    `conditions` is not zero, and the denial of `shows`. No `proof` means a plain identity.
+    """
+
+    shows: Claim
+    conditions: tuple[Term, ...] = ()
+    proof: Any = None
+    congruences: Sequence[dict[str, Any]] = ()
+
+
+Suggestion = Certificate | Point | NoAnswer
+
+
+def suggest(
+    goal: Claim, hyps: Sequence[Claim], seconds: float, *, prove: bool = True
+) -> Suggestion:
+    """Searches for at most `seconds`. Without `prove`, it looks only for a counterexample."""
+    try:
+        with Limit(seconds):
+            check_time()
+            return _Investigation(goal, hyps).run(prove)
+    except GaveUp as limit:
+        return limit.cause
+    except (OverflowError, RecursionError):
+        return NoAnswer("it is too large for the search for a certificate", "limit")
+
+
+class _Investigation:
+    def __init__(self, goal: Claim, hyps: Sequence[Claim]) -> None:
+        self.goal, self.hyps = goal, hyps
+        self.claims = [goal, *hyps]
+        self.search = Search(self.claims)
+        self.opaque = has_calls(sides(self.claims))
+        self.congruences = Congruences(self.search, goal, hyps) if self.opaque else None
+        self.equalities = list(self.congruences.found) if self.congruences else []
+        self.divisors = Divisors(self.congruences.conditions if self.congruences else [])
+
+    def run(self, prove: bool) -> Suggestion:
+        given = [*self.equalities, *self.hyps]
+        identity = self.search.is_identity(self.goal)
+        if not identity and (point := self.counterexample(_FEW)) is not None:
+            return point
+        self.divisors += settle(self.search, sides(self.hyps), [*given, *self.divisors.claims])
+        if prove and self.hyps and not self.divisors.zero and (absurd := self.contradiction(given)):
+            return self.certificate(FALSE, absurd)
+        if not self.divisors.zero:
+            self.divisors += settle(self.search, self.goal[1:], [*given, *self.divisors.claims])
+        if self.divisors.zero:
+            return self.certificate(*self.divisors.zero)
+        known = [*given, *self.divisors.claims]
+        if identity:
+            return self.certificate(self.goal, Absurd(fact(self.goal.negation())))
+        if prove and (proof := self.search.prove(self.goal, known, thorough=True)):
+            vacuous = self.hyps and self.ignores_goal(proof, known)
+            return self.certificate(FALSE if vacuous else self.goal, proof)
+        if prove and (point := self.counterexample(_MANY)) is not None:
+            return point
+        check_time()
+        reason = "neither a proof nor a counterexample was found"
+        return NoAnswer(f"{reason}; functions are opaque" if self.opaque else reason, "unsolved")
+
+    def contradiction(self, given: list[Claim]) -> Proof | None:
+        known = [*given, *self.divisors.claims]
+        with suppress(GaveUp):
+            return None if self.search.point(known, _FEW) is not None else self.search.refute(known)
+        return None
+
+    def ignores_goal(self, proof: Proof, known: list[Claim]) -> bool:
+        """A proof by contradiction that never uses the denial shows the hypotheses to be at fault."""
+        facts = [*known, self.goal.negation()]
+        return facts.index(facts[-1]) not in set(cited_facts(encode(proof, facts)))
+
+    def certificate(self, shows: Claim, proof: Proof) -> Certificate:
+        conditions = tuple(claim.lhs for claim in self.divisors.conditions)
+        proof = self.divisors.before(proof)
+        if proof == Absurd(fact(shows.negation())) and not self.equalities:
+            return Certificate(shows, conditions)
+        hyps = [*self.hyps, *self.divisors.conditions]
+        if shows != self.goal:
+            hyps += mentioning(self.equalities)
+        encoded = encode(proof, [*self.equalities, *hyps, shows.negation()])
+        return Certificate(
+            shows, conditions, encoded, self.congruences.encoded(hyps) if self.congruences else ()
+        )
+
+    def counterexample(self, tries: int) -> Point | None:
+        if self.opaque:
+            return None
+        defined = map(nonzero, divisors(sides(self.claims)))
+        claims = [*dict.fromkeys([*self.hyps, *defined]), self.goal.negation()]
+        point = self.search.point(claims, tries)
+        if point is None and tries == _MANY:
+            from resimind_lean.search.descent import descend
+
+            return descend(self.search, claims)
+        return point
+
+
+def mentioning(equalities: Iterable[Claim]) -> tuple[Claim, ...]:
+    """Hypotheses `t = t`, by which a statement has every call that its congruences mention."""
+    return tuple(Claim("=", side, side) for side in sides(equalities))

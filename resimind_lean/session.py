@@ -1,0 +1,453 @@
+"""The Python API, which every front end calls.
+
+Heavy modules are imported inside the methods, after Lean has been told to start.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+import weakref
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+
+from resimind_lean.errors import InputError
+from resimind_lean.lean.scheduler import Role, Scheduler
+from resimind_lean.lean.settings import DEFAULT_MEMORY, DEFAULT_TIMEOUT, Settings, default_jobs
+
+if TYPE_CHECKING:
+    from resimind_lean.agent.budget import Budget
+    from resimind_lean.agent.library_tasks import LibraryTasks
+    from resimind_lean.agent.models import Complete
+    from resimind_lean.agent.protocols import Proposer
+    from resimind_lean.agent.proving import ProofResult, Prover
+    from resimind_lean.agent.tactics import TacticProof
+    from resimind_lean.chains.results import ChainResult
+    from resimind_lean.domains.adapter import Adapter
+    from resimind_lean.domains.expanding import Expanded, Expander, Method
+    from resimind_lean.domains.solving import Route, Solution
+    from resimind_lean.kernel.environments import Environment, Options, Repl
+    from resimind_lean.kernel.states import ProofState
+    from resimind_lean.memory.library import Library
+    from resimind_lean.premises.indexer import Indexed
+    from resimind_lean.premises.policy import Policy
+    from resimind_lean.project.findings import ProjectAudit
+    from resimind_lean.reading.rows import Row
+    from resimind_lean.verify.batches import Batches
+    from resimind_lean.verify.court import VerifyResult
+
+
+class Session:
+    """Keeps Lean warm between calls. Any thread may use it."""
+
+    def __init__(
+        self,
+        *,
+        jobs: int | None = None,
+        timeout: float = DEFAULT_TIMEOUT,
+        memory: int = DEFAULT_MEMORY,
+        project: str | os.PathLike[str] | None = None,
+        download: bool = True,
+        library: Library | str | os.PathLike[str] | Literal[False] | None = None,
+        unconfined: bool = False,
+    ) -> None:
+        """With no `library`, `RESIMIND_LIBRARY` may name one. With False, nothing is stored."""
+        if isinstance(library, str | os.PathLike) or library is None:
+            library = open_library(library, project)
+        self.library: Library | None = library or None
+        self._origin: Session | None = None  # Whose end would close shared workers.
+        self._run = os.urandom(6).hex()
+        folder = Path(project).absolute() if project else None
+        jobs = default_jobs() if jobs is None else jobs
+        self.scheduler = scheduler = Scheduler(
+            Settings(jobs, timeout, memory, folder, download, not unconfined)
+        )
+        self.pool = scheduler[Role.CERTIFICATES]
+        self._close = weakref.finalize(self, scheduler.close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._close()
+
+    def start(self, *, interactive: bool = False) -> None:
+        """Starts a worker now, and does not wait for it. Otherwise the first call does so."""
+        self.scheduler[Role.SOURCE if interactive else Role.CERTIFICATES].choose()
+
+    def check(
+        self,
+        *chain: object,
+        hyps: Sequence[object] = (),
+        variables: Sequence[object] = (),
+        repair: bool = True,
+    ) -> ChainResult:
+        """One chain: as text, as a row, as a SymPy relation, or as its members one by one."""
+        self.start()
+        from resimind_lean.reading.rows import listed
+
+        fields = _fields(chain[0] if len(chain) == 1 else chain)
+        given = {
+            name: [*listed(fields.get(name)), *listed(value)]
+            for name, value in (("hyps", hyps), ("variables", variables))
+            if value
+        }
+        return next(self.check_many([{**fields, **given}], repair=repair))
+
+    def check_many(
+        self, chains: Iterable[object], *, repair: bool = True, live: bool = False
+    ) -> Iterator[ChainResult]:
+        """Results in order. `chains` is consumed only a little ahead of them."""
+        self.start()
+        from resimind_lean.reading.rows import Row
+
+        chains = [chains] if isinstance(chains, str | Mapping) else chains
+        rows = (Row(_fields(chain), line=number) for number, chain in enumerate(chains, 1))
+        return self.check_rows(rows, repair=repair, live=live)
+
+    def check_file(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        repair: bool = True,
+        on_skip: Callable[[ChainResult], object] | None = None,
+    ) -> Iterator[ChainResult]:
+        """`on_skip` is told of each formula in a document that is not taken as a claim."""
+        from resimind_lean.reading.files import read_file
+
+        for result in self.check_rows(read_file(Path(path)), repair=repair):
+            if not result.skipped:
+                yield result
+            elif on_skip:
+                on_skip(result)
+
+    def check_rows(
+        self,
+        rows: Iterable[Row],
+        *,
+        repair: bool = True,
+        live: bool = False,
+        emit: Path | None = None,
+    ) -> Iterator[ChainResult]:
+        """`live` reads `rows` on another thread, so that no result waits for the next row."""
+        results = self._checked(rows, repair=repair, live=live)
+        if self.library and not self.library.frozen:
+            from resimind_lean.memory.admission import storing
+
+            results = storing(results, self.library, self.pool, self._run, live=live)
+        if emit:
+            from resimind_lean.chains.emit import emitting
+
+            results = emitting(results, emit, self.pool.build().toolchain.version)
+        yield from results
+
+    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[ChainResult]:
+        from resimind_lean.chains.dispatch import check_rows
+
+        return check_rows(self.pool, rows, repair=repair, live=live)
+
+    def with_library(self, library: Library) -> Self:
+        """A session on the same workers."""
+        other = copy(self)
+        other.library, other._origin = library, self
+        for stale in ("memory", "_expander"):
+            vars(other).pop(stale, None)
+        return other
+
+    @cached_property
+    def repl(self) -> Repl:
+        """For the caller's own source."""
+        return self._repl_on(Role.SOURCE)
+
+    @cached_property
+    def _guarded_repl(self) -> Repl:
+        return self._repl_on(Role.TACTICS)
+
+    def guarded(self, *, untrusted: bool = False) -> Repl:
+        """Confined wherever the system allows it. For what is `untrusted`, it must."""
+        from resimind_lean.lean import confine
+
+        return self._guarded_repl if untrusted or confine.available() else self.repl
+
+    def require_confinement(self) -> None:
+        """Raises unless Lean can be started confined, or the session was told not to."""
+        self.scheduler[Role.TACTICS].launch()
+
+    def _repl_on(self, role: Role) -> Repl:
+        from resimind_lean.kernel.environments import Repl
+
+        return Repl(self.scheduler[role])
+
+    def run(
+        self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
+    ) -> Environment:
+        """Elaborates a whole Lean file, imports and all."""
+        self.start(interactive=True)
+        return self.repl.run(source, None, timeout, **options)
+
+    @cached_property
+    def _snippet_repl(self) -> Repl:
+        return self._repl_on(Role.SNIPPETS)
+
+    def run_untrusted(self, source: str, *, timeout: float | None = None) -> Environment:
+        """As `run`, but confined and audited. It gives no verdict: `verify` does."""
+        from resimind_lean.verify.snippets import run_snippet
+
+        return run_snippet(self._snippet_repl, source, timeout or self.pool.settings.timeout)
+
+    def goal(self, statement: str) -> ProofState:
+        """The proof state for a proposition, a theorem without its proof, or the last `sorry`."""
+        from resimind_lean.kernel.environments import with_sorry
+
+        return self.run(with_sorry(statement), statement=True).last_goal()
+
+    def prover(
+        self,
+        *,
+        model: Complete | None = None,
+        budget: Budget | None = None,
+        proposers: Callable[[TacticProof], Sequence[Proposer]] | None = None,
+        allow_code: bool = False,
+        policy: Policy | None = None,
+        untrusted: bool = False,
+    ) -> Prover:
+        """With a library and no `policy`, one is fitted from the library's log."""
+        from resimind_lean.agent.budget import Budget
+        from resimind_lean.agent.library_use import LibraryUse
+        from resimind_lean.agent.proving import Prover, local_proposers
+        from resimind_lean.premises.policy import Policy
+
+        budget = budget or Budget(seconds=self.pool.settings.timeout)
+        repl = self.guarded(untrusted=untrusted or bool(model))
+        reuse = LibraryUse(self.library, self.pool, repl, self._run) if self.library else None
+        # Code that a tactic runs could speak for its own worker, so then a judge has the last word.
+        judge = self._objection if allow_code else None
+        policy = policy or (Policy.fit(reuse.view) if reuse else None)
+        return Prover(
+            repl, budget, model, proposers or local_proposers, allow_code, reuse, judge, policy
+        )
+
+    def _objection(self, statement: str, proof: str) -> str | None:
+        result = self.verify(statement, proof)
+        return None if result else result.reason or result.status
+
+    def prove(
+        self, /, statement: str, *, hyps: Sequence[object] = (), **options: Any
+    ) -> ProofResult:
+        """Runs the loop on a Lean statement or a chain. `options` are those of `prover`."""
+        from resimind_lean.kernel.environments import is_lean
+
+        if not is_lean(statement):
+            return self.prover(**options).chain(self.check(statement, hyps=hyps, repair=False))
+        if hyps:
+            raise InputError("a Lean statement carries its own hypotheses")
+        return self.prover(**options).statement(statement)
+
+    @cached_property
+    def _expander(self) -> Expander:
+        from resimind_lean.domains.expanding import Expander
+
+        return Expander(self.memory.learner if self.library else None, self._run)
+
+    def expand(
+        self,
+        expression: str,
+        *,
+        variables: Sequence[str] = (),
+        model: Complete | None = None,
+        budget: Budget | None = None,
+        by: Method | None = None,
+        learn: bool = True,
+    ) -> Expanded:
+        """Multiplies out a polynomial in checked steps. Where no learned rule fits, it goes on `by` that."""
+        self.start()
+        from resimind_lean.agent.budget import Budget
+        from resimind_lean.domains.expansion import Expansion
+
+        task = Expansion(self.pool, expression, tuple(variables))
+        budget = budget or Budget(attempts=10_000, seconds=self.pool.settings.timeout)
+        return self._expander.expand(
+            task, budget, model, by=by or ("rules" if model else "algebra"), learn=learn
+        )
+
+    def solve(
+        self,
+        domain: str | type[Adapter],
+        problem: Mapping[str, Any] | str | os.PathLike[str],
+        *,
+        route: Route | None = None,
+        earlier: Solution | None = None,
+        model: Complete | None = None,
+        tools: Mapping[str, Callable[..., Any]] | None = None,
+        budget: Budget | None = None,
+        emit: Path | None = None,
+    ) -> Solution:
+        """`problem` is its fields or its file. With a `proposal` among them, that alone is judged.
+
+        Otherwise the answers of `earlier` and of `route` go first, then `model`, then the search.
+        """
+        self.start()
+        from resimind_lean.agent.budget import Budget
+        from resimind_lean.chains.emit import emit_theorems
+        from resimind_lean.domains.adapter import Context
+        from resimind_lean.domains.problems import read_problem
+        from resimind_lean.domains.solving import Solver
+
+        stated, proposal, folder = read_problem(domain, problem)
+        budget = budget or Budget(seconds=self.pool.settings.timeout)
+        context = Context(folder, tools or {}, self.library, budget.seconds)
+        offers = {"earlier": earlier.route if earlier is not None else {}, "route": route or {}}
+        solver = Solver(self.pool, budget, offers, model)
+        solution = (solver if proposal is None else solver.judging(proposal)).solve(
+            stated, context, earlier
+        )
+        if emit:
+            emit_theorems(solution.theorems, Path(emit), self.pool.build().toolchain.version)
+        if self.library and not self.library.frozen:
+            records = stated.remember(solution.theorems, context, self.pool, self.guarded())
+            return solution.model_copy(update={"records": tuple(records)})
+        return solution
+
+    @cached_property
+    def memory(self) -> LibraryTasks:
+        """Adding to, searching and verifying the library, as far as that takes Lean."""
+        from resimind_lean.agent.library_tasks import LibraryTasks
+
+        if not self.library:
+            raise InputError("no library is named; give --library DIR, or library= to the session")
+        return LibraryTasks(self.library, self.pool, self.guarded(), self.prover)
+
+    @cached_property
+    def _batches(self) -> Batches:
+        self.scheduler[Role.JUDGES].warm()
+        self.scheduler[Role.ELABORATORS].warm()
+        from resimind_lean.verify.batches import Batches
+        from resimind_lean.verify.court import Court
+
+        return Batches(Court(self._repl_on(Role.JUDGES), self.scheduler[Role.ELABORATORS]))
+
+    def verify(self, statement: str, proof: str, *, first_error: bool = False) -> VerifyResult:
+        """Judges an untrusted `proof` of the trusted `statement`, whose theorems end in `sorry`."""
+        return next(
+            self.verify_many([{"statement": statement, "proof": proof}], first_error=first_error)
+        )
+
+    def verify_many(
+        self, rows: Iterable[Mapping[str, Any]], **options: Any
+    ) -> Iterator[VerifyResult]:
+        """Rows have `id`, `statement` and `proof`. `options` are those of `verify_rows`."""
+        from resimind_lean.reading.rows import Row
+
+        return self.verify_rows(
+            (Row(row, line=number) for number, row in enumerate(rows, 1)), **options
+        )
+
+    def verify_rows(
+        self,
+        rows: Iterable[Row],
+        *,
+        first_error: bool = False,
+        resume: Path | None = None,
+        live: bool = False,
+    ) -> Iterator[VerifyResult]:
+        batches = self._batches
+        from resimind_lean.verify.journal import Journal
+
+        journal = Journal(Path(resume), self.scheduler[Role.JUDGES]) if resume else None
+        return batches.verify(rows, first_error=first_error, journal=journal, live=live)
+
+    def index(self, *modules: str) -> Iterator[Indexed]:
+        """Takes the named modules into the library; by default, those of the session's project."""
+        from resimind_lean.premises.modules import index
+
+        return index(self.memory.library, self.repl, modules)
+
+    def audit(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:
+        """Audits the session's project, with the chains and the library that its settings name."""
+        from resimind_lean.project.auditor import Auditor
+        from resimind_lean.project.layout import ProjectSettings
+
+        if not (project := self.pool.settings.project):
+            raise InputError("this session has no project")
+        settings = ProjectSettings.of(project)
+        audit = Auditor(project.resolve(), self.scheduler[Role.SOURCE], settings).run(
+            lock=lock, baseline=baseline
+        )
+        if not (settings.chains or settings.library):
+            return audit
+        from resimind_lean.agent.rechecking import library_findings
+        from resimind_lean.memory.library import Library
+        from resimind_lean.project.chain_files import in_chains
+
+        findings = [*audit.findings, *in_chains(self.pool, project, settings.chains)]
+        if settings.library:
+            library = Library(project / settings.library, frozen=True)
+            with Session(
+                project=project, library=library, timeout=self.pool.settings.timeout
+            ) as lean:
+                checked = lean.memory.verify(everything=True)
+                findings += library_findings(settings.library, library.view().damage(), checked)
+        return audit.model_copy(update={"findings": tuple(findings)})
+
+
+def open_library(
+    folder: str | os.PathLike[str] | None,
+    project: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Library | None:
+    """The library that the caller, the environment or the project's settings name, in that order."""
+    folder = folder or os.environ.get("RESIMIND_LIBRARY")
+    if project and not folder:
+        from resimind_lean.project.layout import ProjectSettings
+
+        named = ProjectSettings.of(Path(project)).library
+        folder = named and Path(project, named)
+    if not folder:
+        return None
+    from resimind_lean.memory.library import Library
+
+    return Library(folder, **options)
+
+
+def _fields(chain: object) -> Mapping[str, Any]:
+    if isinstance(chain, Mapping):
+        return chain
+    return {"steps" if isinstance(chain, list | tuple) else "text": chain}
+
+
+_shared: dict[int, Session] = {}
+_shared_lock = threading.Lock()
+
+
+def shared_session() -> Session:
+    """The session behind the one-call functions. A forked child gets its own."""
+    with _shared_lock:
+        if os.getpid() not in _shared:
+            _shared[os.getpid()] = Session()
+        return _shared[os.getpid()]
+
+
+def check(
+    *chain: object,
+    hyps: Sequence[object] = (),
+    variables: Sequence[object] = (),
+    repair: bool = True,
+) -> ChainResult:
+    """`Session.check` on a session that stays warm until the program ends."""
+    return shared_session().check(*chain, hyps=hyps, variables=variables, repair=repair)
+
+
+def check_many(chains: Iterable[object], *, repair: bool = True) -> Iterator[ChainResult]:
+    """`Session.check_many` on a session that stays warm until the program ends."""
+    return shared_session().check_many(chains, repair=repair)
+
+
+def prove(statement: str, **options: Any) -> ProofResult:
+    """`Session.prove` on a session that stays warm until the program ends."""
+    return shared_session().prove(statement, **options)

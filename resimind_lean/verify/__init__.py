@@ -1,0 +1,1 @@
+"""Untrusted proofs, judged against locked statements."""
