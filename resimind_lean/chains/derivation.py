@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from resimind_lean.kernel.verdicts import Kernel, Pending
 from resimind_lean.reading.chain import Chain
-from resimind_lean.reading.statements import Statement
+from resimind_lean.reading.statements import Assertion, Statement
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
 from resimind_lean.terms.values import Probe
@@ -33,8 +33,18 @@ class Derivation:
         first, *later = chain.steps
         # Lines that each hold by themselves are a list of claims, and the first gets no free pass.
         solving = chain.has_arrows or not all(map(self._stands_alone, later))
-        self.assumed = (*first.claims, *first.conditions) if solving else ()
-        self.links = list(self._links(later if solving else chain.steps))
+        # Solving an equation does not lead to an inequality, so what looks like a law is checked.
+        laws = [each for each in first.assertions if solving and self._is_offered_as_law(each)]
+        given = first._replace(assertions=[each for each in first.assertions if each not in laws])
+        self.assumed = (*given.claims, *first.conditions) if solving else ()
+        steps = [first._replace(assertions=laws), *later] if laws else later
+        self.links = list(self._links(steps if solving else chain.steps))
+
+    def _is_offered_as_law(self, assertion: Assertion) -> bool:
+        following = [claim.relation for claim in self.chain.steps[1].claims]
+        if self.chain.has_arrows or "=" in following or "!=" in following:
+            return False
+        return all(map(is_balanced, assertion.cases))
 
     def _stands_alone(self, step: Statement) -> bool:
         hyps = (*self.chain.hyps, *step.conditions)
@@ -49,8 +59,9 @@ class Derivation:
         """A claim about numbers alone counts as holding: true or false, it follows from nothing."""
         if not any(token[0] in "$@" for token in claim.lhs + claim.rhs) or _is_identity(claim):
             return True
-        if claim.relation == "=" and not hyps:
-            return False
+        return (claim.relation != "=" or bool(hyps)) and self._holds_given(claim, hyps)
+
+    def _holds_given(self, claim: Claim, hyps: Sequence[Claim]) -> bool:
         pending = self.kernel.decide(claim, hyps)
         return pending.likely in _HOLDS and pending.verdict().holds
 
@@ -81,23 +92,33 @@ class Derivation:
             previous = stated
 
     def _gained_values(self, last: Statement) -> list[Sequence[Claim]]:
-        """The values in a closing list that do not solve a polynomial opening equation.
+        """The values in a closing list that do not solve the polynomial opening equations.
 
         Each comes as the hypotheses that fix it. Clearing roots or divisors may rightly gain values.
         """
-        opening, listing = self.assumed[0], last.assertions[0]
-        unknown = listing.cases[0].lhs
-        if not listing.either or not is_name(unknown) or len(self.assumed) > 1:
+        listing = last.assertions[0]
+        if (
+            not listing.either
+            or has_calls(sides(self._equations))
+            or divisors(sides(self._equations))
+        ):
             return []
-        if opening.relation != "=" or has_calls(opening[1:]) or divisors(opening[1:]):
+        cases = [
+            case if is_name(case.lhs) else Claim("=", case.rhs, case.lhs) for case in listing.cases
+        ]
+        unknown = cases[0].lhs
+        if not is_name(unknown) or any(c.lhs != unknown or unknown[0] in c.rhs for c in cases):
             return []
-        if any(case.lhs != unknown or unknown[0] in case.rhs for case in listing.cases):
-            return []
-        fixed = [h for h in self.chain.hyps if unknown[0] not in h.lhs + h.rhs]
-        if not set(variables(opening[1:])) <= set(variables(sides([*listing.cases, *fixed]))):
-            return []
-        values = ([*fixed, case] for case in listing.cases)
-        return [hyps for hyps in values if self._refutation(hyps)]
+        fixed = [hyp for hyp in self.chain.hyps if unknown[0] not in hyp.lhs + hyp.rhs]
+        known = (*fixed, *self._equations)
+        if set(variables(sides(self._equations))) <= set(variables(sides([*cases, *fixed]))):
+            return [[*fixed, case] for case in cases if self._refutation([*fixed, case])]
+        # With further unknowns, a value is gained only if none of theirs goes with it.
+        return [[*fixed, case] for case in cases if self._holds_given(case.negation(), known)]
+
+    @property
+    def _equations(self) -> list[Claim]:
+        return [claim for claim in self.assumed if claim.relation == "="]
 
     def _gaining(self, step: Statement, values: Sequence[Sequence[Claim]]) -> Pending | None:
         """The refuted claim that the step, at one of these values, gives the opening equation."""
@@ -108,8 +129,14 @@ class Derivation:
         )
 
     def _refutation(self, hyps: Sequence[Claim]) -> Pending | None:
-        pending = self.kernel.decide(self.assumed[0], hyps, prove=False)
-        return pending if _is_refuted(pending) else None
+        tries = (self.kernel.decide(claim, hyps, prove=False) for claim in self._equations)
+        return next(filter(_is_refuted, tries), None)
+
+
+def is_balanced(claim: Claim) -> bool:
+    """Whether it is an equation with the same unknowns on both sides, as a law has."""
+    left, right = (set(variables([side])) for side in claim[1:])
+    return claim.relation == "=" and bool(left) and left == right
 
 
 def _is_identity(claim: Claim) -> bool:

@@ -15,6 +15,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from math import inf
+from threading import TIMEOUT_MAX
 from time import monotonic, thread_time
 from typing import Any
 
@@ -25,7 +26,7 @@ from resimind_lean.lean.cancelling import Subtask, cancelled_by
 from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool, Role
 from resimind_lean.lean.window import Started, in_order
-from resimind_lean.lean.worker import CANCELLED, Allowance, NoAnswer
+from resimind_lean.lean.worker import CANCELLED, NoAnswer
 from resimind_lean.reading.rows import Row
 from resimind_lean.search.clock import TIMED_OUT
 
@@ -147,10 +148,13 @@ class _Dispatcher:
 
     def _ask(self, rows: list[Row], line: bytes, spent: float) -> Outcomes:
         # The worker keeps to the time-out by itself, unless it is inside FLINT or a solver.
-        allowance = Allowance(_HARD_LIMIT * self._timeout * len(rows) - spent, 0)
+        seconds = _HARD_LIMIT * self._timeout * len(rows) - spent
         try:
-            with self._workers.seat() as worker:
-                reply = worker.submit(line, allowance).result()
+            with self._workers.seat() as worker, cancelled_by(overdue := Subtask()):
+                reply = worker.submit(line, seconds).result(min(seconds, TIMEOUT_MAX))
+        except TimeoutError:
+            overdue.set()
+            reply = TIMED_OUT
         except SetupError as error:
             return [_unanswered(row, NoAnswer(str(error), "setup")) for row in rows]
         if isinstance(reply, NoAnswer) and (
@@ -171,5 +175,6 @@ class _Dispatcher:
 
 
 def _unanswered(row: Row, cause: NoAnswer) -> ChainResult:
-    reason = TIMED_OUT.reason if cause.kind == "timeout" else cause.reason
-    return ChainResult(id=row.id, status="unknown", residual=Residual(goals=(), reason=reason))
+    return ChainResult(
+        id=row.id, status="unknown", residual=Residual(goals=(), reason=cause.reason)
+    )

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from resimind_lean.domains.adapter import Adapter
 from resimind_lean.errors import InputError
-from resimind_lean.reading.draft import refuse_vouching
+from resimind_lean.reading.fields import refuse_vouching
 from resimind_lean.reading.files import read_source
 
 DOMAINS = ("optimization", "bridge", "bar", "linear", "refund", "planning", "choice")

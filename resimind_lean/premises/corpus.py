@@ -13,7 +13,7 @@ from resimind_lean.memory.recall import Event
 from resimind_lean.memory.records import Lemma, digest, id_of
 from resimind_lean.memory.view import View
 from resimind_lean.premises.indexer import Indexed, module_event
-from resimind_lean.reading.draft import refuse_vouching
+from resimind_lean.reading.fields import refuse_vouching
 from resimind_lean.reading.files import read_file
 from resimind_lean.reading.scanning import ReadError
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from resimind_lean.reading.lines import ARROWS
 from resimind_lean.reading.statements import Assertion, Statement
 from resimind_lean.reading.vocabulary import Doubt
-from resimind_lean.terms.term import Claim, is_name, sides, variables
+from resimind_lean.terms.term import ZERO, Claim, is_name, sides, variables
 
 _NUMBERED_ROOT = re.compile(r"(\$\w+?)_?(?:\d|\{1,2\})")
 
@@ -23,6 +23,8 @@ class Chain:
     declared: Collection[str] = ()
     labels: Sequence[str] = ()
     """Names that may be units or operators."""
+    written: str = ""
+    """The text of its last formula."""
     integers: Collection[str] = ()
     """Names that SymPy's assumptions make whole numbers."""
 
@@ -60,17 +62,28 @@ def with_values_listed(steps: Sequence[Statement], hyps: Sequence[Claim]) -> Ite
 
 
 def _listing(step: Statement, known: Collection[str]) -> Statement:
-    values: dict[str, list[Claim]] = {}
-    others = []
+    cases, others = list[Claim](), list[Assertion]()
     for assertion in step.assertions:
-        first = assertion.cases[0]
-        name, numbered = first.lhs[0], _NUMBERED_ROOT.fullmatch(first.lhs[0])
-        name = numbered[1] if numbered and name not in known and numbered[1] in known else name
-        gives_value = is_name(first.lhs) and first.relation == "=" and not variables([first.rhs])
-        if gives_value and name in known and all(c.lhs == first.lhs for c in assertion.cases):
-            values.setdefault(name, []).extend(c._replace(lhs=(name,)) for c in assertion.cases)
+        is_case = assertion.cases[0].relation == "=" and variables(assertion.cases[0][1:])
+        if is_case and (assertion.either or len(assertion.cases) == 1):
+            cases += (_unnumbered(case, known) for case in assertion.cases)
         else:
             others.append(assertion)
-    if len(values) != 1 or len(cases := values.popitem()[1]) < 2:
+    names = variables(sides(cases))
+    if len(cases) < 2 or len(names) > 1 or f"${names[0]}" not in known:
+        return step
+    # The cases of one split share a side: `x - 1 = 2, x - 1 = -2`, or `x - 2 = 0, x - 3 = 0`.
+    same_left = len({case.lhs for case in cases}) == 1
+    if variables(case.rhs for case in cases) or not (
+        same_left or {case.rhs for case in cases} == {ZERO}
+    ):
+        return step
+    if step.has_and and not (same_left and is_name(cases[0].lhs)):
         return step
     return step._replace(assertions=[Assertion(tuple(cases), either=True), *others])
+
+
+def _unnumbered(case: Claim, known: Collection[str]) -> Claim:
+    numbered = _NUMBERED_ROOT.fullmatch(case.lhs[0]) if is_name(case.lhs) else None
+    is_root = numbered and case.lhs[0] not in known and numbered[1] in known
+    return case._replace(lhs=(numbered[1],)) if numbered and is_root else case

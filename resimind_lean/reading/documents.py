@@ -23,6 +23,15 @@ _MATH = re.compile(
     rf"|\$(?P<inline>(?:(?=\S){_PARAGRAPH}++(?<=\S)|(?= ){_PARAGRAPH}++))\$(?!\d)",
     re.DOTALL | re.MULTILINE,
 )
+_INLINE = ("inline", "paren")
+_CONDITION = re.compile(
+    r",?[ \t]+(?:for|if|when|whenever|where|provided)(?: all| any| every| that)?[ \t]+"
+    r"(?:\$|\\\()((?=[^$\n]{0,80}(?:[<>=≠≤≥]|\\[lgn]e))[^$\n]{1,80}?)(?:\$|\\\))"
+)
+_GOES_BEFORE = re.compile(r"(?:[\d%] of|\d ?[-+×/]) ?$")
+_GOES_AFTER = re.compile(
+    r" ?(?:\\?%|[-+×/] ?\d|\(?mod\b|(?:per ?cent|hundred|thousand|\w+illion|dozen|(?:with (?:a )?)?remainder)\b)"
+)
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _DECORATION = re.compile(r"^\s*(?:[-*+>] +|\d+[.)] +|#+ +)*(?:\*\*)?|\*\*[\s.]*$")
 _PROSE = re.compile(r"[^\W\d]{2,}\s+[^\W\d]|[^\W\d]{4,}")
@@ -49,11 +58,25 @@ def read_document(text: str, source: str, *, tex: bool) -> Iterator[Row]:
         elif kind == "block" and not match["closed"]:
             problem = ReadError(f"{match['name']} is not closed within its paragraph")
             yield _row("latex", match[kind], source, line, column, problem)
+        elif kind in _INLINE and (beside := _words_beside(text, match)):
+            problem = ReadError(f"`{beside}` beside it may change its meaning")
+            yield _row("latex", match[kind], source, line, column, problem)
+        elif kind in _INLINE and (condition := _CONDITION.match(text, match.end())):
+            yield _row(
+                "latex", rf"{match[kind]} \text{{ for }} {condition[1]}", source, line, column
+            )
         elif kind != "span" or HAS_RELATION.search(match[kind]):
             yield _row("text" if kind == "span" else "latex", match[kind], source, line, column)
         line, done = line + text.count("\n", match.start(kind), match.end()), match.end()
     if not tex:
         yield from _bare_lines(text[done:], source, line)
+
+
+def _words_beside(text: str, formula: re.Match[str]) -> str | None:
+    """What stands directly before or after a formula and belongs to it, as `million` may."""
+    before = text[max(formula.start() - 12, 0) : formula.start()]
+    found = _GOES_BEFORE.search(before) or _GOES_AFTER.match(text, formula.end())
+    return found[0].strip() if found else None
 
 
 def _row(

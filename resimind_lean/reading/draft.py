@@ -2,45 +2,28 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
 from math import inf
-from typing import Any, NoReturn, cast
+from typing import Any
 
 from resimind_lean.errors import InputError, TooHardError
 from resimind_lean.reading.chain import Chain, with_values_listed
-from resimind_lean.reading.latex import is_latex, scan_latex
-from resimind_lean.reading.lines import ARROWS, BREAK, RELATIONS
-from resimind_lean.reading.rows import REPEATED, listed
-from resimind_lean.reading.scanning import ReadError, Scanned, scan
+from resimind_lean.reading.fields import FORMS, WHOLE, own_fields, relation_in
+from resimind_lean.reading.latex import is_latex, scan_either, scan_latex
+from resimind_lean.reading.lines import ARROWS, BREAK
+from resimind_lean.reading.rows import listed
+from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.statements import Assertion, Statement, nothing_claimed, parse
-from resimind_lean.reading.typed import COMMENT, GIVEN, HAS_RELATION
+from resimind_lean.reading.typed import COMMENT, GIVEN
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
 from resimind_lean.terms.term import Claim, Relation, Term, rational, sides
 
-_WHOLE = ("text", "latex")
-_FORMS = ("steps", "lhs", *_WHOLE)
-_OWN_FIELDS = frozenset({*_FORMS, "rhs", "rel", "hyps", "variables"})
-_VOUCHING = ("verified", "trusted")
-_HYPOTHESES = re.compile(
-    r"(?:hyp|hypothes[ie]|given|assum(?:e|ing|ption)|cond(?:ition)?|constraint|premise|where|domain)s?[ _]?\d*"
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
+_DATE = re.compile(
+    rf"\d\d?[-.] ?{_MONTH}(?:-\d+)?|{_MONTH}[- ]\d\d?|20\d\d-[01]\d-[0-3]\d|\d\d?/\d\d?/20\d\d"
 )
-_NAMED = {
-    "eq": "=",
-    "ne": "!=",
-    "neq": "!=",
-    "lt": "<",
-    "le": "<=",
-    "leq": "<=",
-    "gt": ">",
-    "ge": ">=",
-    "geq": ">=",
-}
-_SIGN_FIELDS = ("op", "operator", "sign", "comparison", "cmp")
-_LONGEST_SIGN = 10
-_CHANGES_MEANING = ("mod", "modulus", "modulo", "tolerance", "tol")
 _NOT_AVAILABLE = re.compile(r"(?:^|(?<=[=<>]))\s*(?:N/A|n/a|NA)\s*(?:$|(?=[=<>]))")
 _E_BETWEEN = ("2718281828459045/1000000000000000", "2718281828459046/1000000000000000")
 
@@ -64,15 +47,8 @@ class Draft:
         Raises `TooHardError` if they have more than `longest` characters in all.
         """
         self._room = longest
-        others = [
-            name for name in fields if name not in _OWN_FIELDS and name not in ("id", REPEATED)
-        ]
-        if others:
-            refuse_vouching(fields)
-            fields = _with_other_fields(fields, others)
-        if repeated := _OWN_FIELDS.intersection(fields.get(REPEATED, ())):
-            raise ReadError(f"`{min(repeated)}` is given twice")
-        forms = [form for form in _FORMS if fields.get(form) is not None]
+        fields = own_fields(fields)
+        forms = [form for form in FORMS if fields.get(form) is not None]
         if len(forms) != 1:
             found = f"has both `{forms[0]}` and `{forms[1]}`" if forms else "has no chain"
             raise ReadError(
@@ -91,7 +67,7 @@ class Draft:
             self._add(form, self._without_givens(fields[form]))
         self._add_each("hyps", fields.get("hyps"))
         if fields.get("rel") not in (None, ""):
-            self._relation = _relation(fields["rel"]) or _refuse_relation()
+            self._relation = relation_in(fields["rel"])
         if not isinstance(given := fields.get("variables") or [], str | list | tuple):
             raise ReadError("`variables` must be a list of names")
         names = (
@@ -99,7 +75,7 @@ class Draft:
             for each in listed(given)
             for name in re.findall(r"(?:[^\s,{]|\{.*?\})+", str(each))
         )
-        self._variables = ["".join(_scanned(name).tokens) for name in names]
+        self._variables = ["".join(scan_either(name).tokens) for name in names]
 
     def _without_givens(self, text: object) -> object:
         """Takes out `given:` lines and comments, leaving the rest where it stands."""
@@ -123,10 +99,14 @@ class Draft:
                 and type(value) is not bool
             ):
                 text = self.texts[part] = str(value)
+                if _DATE.fullmatch(text):
+                    raise ReadError(
+                        f"{text} is a date; a spreadsheet keeps a fraction if ' is typed first"
+                    )
                 self._room -= len(text)
                 if self._room < 0:
                     raise TooHardError
-                self._parts[part] = scan_latex(text) if part == "latex" else _scanned(text)
+                self._parts[part] = scan_latex(text) if part == "latex" else scan_either(text)
             elif type(value).__module__.startswith("sympy."):
                 self._parts[part] = self._from_sympy(value)
             else:
@@ -166,7 +146,7 @@ class Draft:
                 )
                 if given and any(statement.joint in ARROWS for statement in read):
                     raise ReadError("a hypothesis cannot hold an arrow")
-                if (given or name in _WHOLE) and any(each.expression for each in read):
+                if (given or name in WHOLE) and any(each.expression for each in read):
                     raise nothing_claimed()
             except ReadError as error:
                 raise ReadError(error.cause, error.offset, name) from None
@@ -182,10 +162,11 @@ class Draft:
         return Chain(
             tuple(steps),
             tuple(hyps),
-            typed=any(form in scanned for form in _WHOLE),
+            typed=any(form in scanned for form in WHOLE),
             doubts=frozenset(vocabulary.doubts),
             declared=declared,
             labels=vocabulary.labels,
+            written=self.texts.get([*parts][-1], ""),
             integers=self._sympy.integers() if self._sympy else (),
         )
 
@@ -228,10 +209,6 @@ class Draft:
                     raise ReadError(cause, found.start(), part)
 
 
-def _scanned(text: str) -> Scanned:
-    return scan_latex(text) if is_latex(text) else scan(text)
-
-
 def _bounds_e(steps: Sequence[Statement], hyps: Sequence[Claim]) -> bool:
     """Whether an inequality is claimed of an `e` about which nothing is given."""
     ordered = (
@@ -244,37 +221,6 @@ def _bounds_e(steps: Sequence[Statement], hyps: Sequence[Claim]) -> bool:
     return any("$e" in side for side in sides(ordered)) and not any(
         "$e" in side for side in sides(hyps)
     )
-
-
-def _with_other_fields(fields: Mapping[str, Any], others: Sequence[str]) -> dict[str, Any]:
-    """Takes in the fields that hold a relation sign or a hypothesis under a name of their own."""
-    merged = {**fields, "hyps": listed(fields.get("hyps"))}
-    repeated = set(fields.get(REPEATED, ()))
-    for other in others:
-        name, value = str(other).strip().lower(), fields[other]
-        if value is None or (isinstance(value, str | list | tuple) and not value):
-            continue
-        if name in _CHANGES_MEANING:
-            raise ReadError(f"`{name}` would change the claim, and is not read")
-        own = {"vars": "variables", "relation": "rel"}.get(name, name)
-        if _HYPOTHESES.fullmatch(name):
-            hyps = [
-                each for each in listed(value) if name == "hyps" or HAS_RELATION.search(str(each))
-            ]
-            merged["hyps"] += hyps
-            repeated.update(["hyps"] if hyps and other in repeated else [])
-        elif own in _OWN_FIELDS or (
-            isinstance(value, str)
-            and _relation(value)
-            and (name in _SIGN_FIELDS or not value.isalpha())
-        ):
-            own = own if own in _OWN_FIELDS else "rel"
-            if own == "rel" and any(fields.get(form) for form in _WHOLE):
-                continue  # The text has its own relations, and this only describes them.
-            if merged.get(own) not in (None, "", [], value):
-                repeated.add(own)
-            merged[own] = value
-    return merged | {REPEATED: repeated}
 
 
 def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Claim]]:
@@ -291,25 +237,3 @@ def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Cl
     if len(chain.steps) > 1:
         raise InputError("this takes a relation, not solving steps")
     return chain.claims, (*chain.hyps, *chain.steps[0].conditions)
-
-
-def _relation(value: object) -> Relation | None:
-    """The relation that a field holds, as a sign or by its usual short name."""
-    text = str(value).strip()
-    if len(text) > _LONGEST_SIGN or not (text.lower() in _NAMED or HAS_RELATION.search(text)):
-        return None
-    with suppress(ReadError):
-        tokens = _scanned(_NAMED.get(text.lower(), text)).tokens
-        if len(tokens) == 1 and tokens[0] in RELATIONS:
-            return cast(Relation, tokens[0])
-    return None
-
-
-def _refuse_relation() -> NoReturn:
-    raise ReadError(f"`rel` must be one of {', '.join(sorted(RELATIONS))}")
-
-
-def refuse_vouching(fields: Mapping[str, Any]) -> None:
-    for mark in _VOUCHING:
-        if fields.get(mark) or str(fields.get("status")).lower() == mark:
-            raise ReadError(f"the row is marked `{mark}`, but input cannot vouch for itself")

@@ -7,7 +7,14 @@ from typing import NoReturn
 
 from resimind_lean.reading.limits import MAX_NESTING
 from resimind_lean.reading.lines import ARROWS, GAP, MIXED, RELATIONS, Located, with_breaks
-from resimind_lean.reading.scanning import ReadError, Scanned, located, refuse_unreadable, respell
+from resimind_lean.reading.scanning import (
+    ReadError,
+    Scanned,
+    located,
+    refuse_unreadable,
+    respell,
+    scan,
+)
 from resimind_lean.reading.vocabulary import FUNCTIONS, GREEK
 from resimind_lean.reading.words import (
     CONDITIONS,
@@ -26,10 +33,10 @@ _NUMBER = re.compile(
     r"(?:\.(?P<decimals>[0-9]*)\\(?:overline|bar)\s*(?:\{(?P<period>[0-9]+)\}|(?P<digit>[0-9]))|(?P<tail>\.[0-9]+))?"
 )
 _PROPER_FRACTION = re.compile(
-    r"\s*\\[dt]?frac\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))"
+    r"(?:\s|\\[,!]|\{(?=\\[dt]?frac\{\d+\}\{\d+\}\}))*\\[dt]?frac\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))"
 )
 _IGNORED = re.compile(
-    r"(?:\s|[$~]|\{\}|\\[][(),;:! $]|\\(?:label|hspace\*?|phantom|color)\{[^{}]*\}"
+    r"(?:\s|[$~]|\{\}|\\[][(),;:! $]|\\(?:label|hspace\*?|phantom|color|textcolor)\{[^{}]*\}"
     # After an operand, % is a comment only if words or a command follow it.
     r"|(?:^|(?<=\n)|(?<=\\\\))[ \t]*%.*|(?<=\s)%(?=[ \t]*(?:[a-zA-Z]{2}|%)).*|(?<=[^\d\s])%\n"
     r"|\\(?:left|right)\.|\\(?:left|right|[Bb]igg?[lrm]?|displaystyle|textstyle|nonumber|notag|limits)(?![a-zA-Z]))+"
@@ -57,7 +64,7 @@ _SYMBOLS = {
     name: token
     for token, names in {
         "*": "cdot times ast",
-        "/": "div",
+        "÷": "div",
         "<=": "le leq leqslant leqq",
         ">=": "ge geq geqslant geqq",
         "!=": "ne neq",
@@ -85,7 +92,8 @@ _SYMBOLS = {
 }
 _TEXT = frozenset({"text", "textrm", "textbf", "textit", "mbox", "mathrm", "operatorname"})
 _BOLD = frozenset({"mathbf", "boldsymbol", "bm"})
-_WRAPPERS = _BOLD | {"boxed", "fbox", "mathit", "cancel", "underline"}
+_VISIBLE = frozenset({"boxed", "fbox", "cancel", "underline"})
+_WRAPPERS = _BOLD | _VISIBLE | {"mathit"}
 _ACCENTS = {"bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
 _WHOLE_WORDS = GREEK | FUNCTIONS | CONDITIONS | NO_VALUE | PROSE | {"pi", "or", "and"}
 _OPERAND_ENDS = (")", "]", "}", "|", "!", "%")
@@ -97,6 +105,11 @@ def is_latex(text: str) -> bool:
     if "\\" in text or text.lstrip().startswith("$"):
         return True
     return "_" in text and bool(re.search(r"\}_|\^[0-9]_|_\{\w*[^\w}]", text))
+
+
+def scan_either(text: str) -> Scanned:
+    """Splits text into tokens, as LaTeX if it looks like LaTeX. May raise `ReadError`."""
+    return scan_latex(text) if is_latex(text) else scan(text)
 
 
 def scan_latex(text: str) -> Scanned:
@@ -117,8 +130,8 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.text, self.at, self.start = text, 0, 0
         self.done: list[list[Located]] = [[]]
-        self.gap = False
-        """Whether a wide space or a column's edge has just gone by."""
+        self.gap = 0
+        """What has just gone by: 1 for a column's edge or a space, and more for a wide space."""
         self.groups: list[_Group] = []
         self.has_sum = [False]
         """For each open bracket or group, whether a `+` or a `-` stands directly in it."""
@@ -142,15 +155,17 @@ class _Scanner:
 
     def skip(self) -> int:
         if skipped := self.take(_IGNORED):
-            self.gap |= bool(_WIDE.search(skipped[0]))
+            self.gap = self.gap or int(bool(_WIDE.search(skipped[0])))
         return self.at
 
     def emit(self, *tokens: str) -> None:
         line = self.done[-1]
         starts_operand = tokens[0][0].isalnum() or tokens[0] in ("(", "{")
+        # One `&` may align the signs of a sum, but `&& -1` is a note in the margin.
+        starts_operand |= tokens[0] in ("+", "-") and self.gap > 1
         if self.gap and starts_operand and self.after_operand() and tokens[0] not in _KEYWORDS:
             line.append((GAP, self.start))  # `x = 1 \quad y = 2` is no product.
-        self.gap = False
+        self.gap = 0
         for token in tokens:
             if token in ("(", "[", "{"):
                 self.has_sum.append(False)
@@ -192,7 +207,7 @@ class _Scanner:
                 self.fail("'}' closes nothing")
             self.groups.pop().close()
         elif character == "&":
-            self.gap = True
+            self.gap += 1
         elif character == "^":
             self.exponent()
         elif character.isalpha():
@@ -233,16 +248,32 @@ class _Scanner:
             self.fail(f"\\{name} and \\var{name} may or may not be one letter; use only one")
         return "ℓ" if name == "ell" else name
 
-    def bare_group(self) -> None:
-        """LaTeX does not show a group's braces, so it sets `2{x + y}` as 2x + y."""
-        start, multiplied = self.start, self.after_operand() or self.last() in ("*", "/", "-")
-        is_argument = self.last() in FUNCTIONS or self.last().startswith("log_")
+    def bare_group(self, style: str = "") -> None:
+        """Reads a group whose braces LaTeX does not show: a bare one, or a typeface, box or stroke.
+
+        They are no brackets round an equation, or round a signed term that goes on from a sum. Nor
+        are they round a sum, unless a box or a line shows: `2{x + y}` is set as 2x + y.
+        """
+        line, start, before = self.done[-1], self.start, self.last()
+        follows_operand = self.after_operand() and not self.gap
+        multiplied = follows_operand or before in ("*", "/", "÷", "-")
+        opening = len(line) + bool(self.gap and self.after_operand())
 
         def check(has_sum: bool) -> None:
-            if (
-                has_sum
-                and not is_argument
-                and (multiplied or not _AFTER_SUMMAND.match(self.text, self.at))
+            inside = [token for token, _ in line[opening + 1 : -1]] or ["}"]
+            whole, signed = not (RELATIONS | ARROWS).isdisjoint(inside), inside[0] in ("+", "-")
+            raised = re.compile(r"\s*\^").match(self.text, self.at)
+            stands_apart = not multiplied and _AFTER_SUMMAND.match(self.text, self.at)
+            if line is not self.done[-1] or before in FUNCTIONS or before.startswith("log_"):
+                return
+            if style in _BOLD and not whole and not any(token[0].isdigit() for token in inside):
+                raise ReadError("a bold letter is a vector or a matrix, which is not read", start)
+            if style == "cancel" and re.compile(r"\s*[\^_\d]").match(self.text, self.at):
+                raise ReadError("what stands beside a struck factor may replace it", start)
+            if whole or (signed and follows_operand) or (len(inside) == 1 and not follows_operand):
+                del line[-1], line[opening]
+            elif (before[0].isdigit() and follows_operand and inside[0][0].isdigit()) or (
+                style not in _VISIBLE and ((has_sum and not stands_apart) or (signed and raised))
             ):
                 raise ReadError("ambiguous: LaTeX does not show these braces; write ( and )", start)
 
@@ -325,7 +356,7 @@ class _Scanner:
         self.emit("{")
 
         def close() -> None:
-            self.gap, has_sum = False, self.has_sum[-1]
+            self.gap, has_sum = 0, self.has_sum[-1]
             self.emit("}")
             then(has_sum)
 
@@ -355,9 +386,9 @@ class _Scanner:
         if name == "\\":
             self.take(re.compile(r"\s*\[[-0-9.]+[a-z]{2}\]"))
             self.done.append([])
-            self.gap = False
+            self.gap = 0
         elif name in ("quad", "qquad"):
-            self.gap = True
+            self.gap = 2
         elif name in _SYMBOLS:
             self.emit(_SYMBOLS[name])
         elif name == "Delta" and (changed := self.take(re.compile(r"\s*([a-zA-Z])(?![a-zA-Z])"))):
@@ -388,7 +419,7 @@ class _Scanner:
         elif name in _TEXT:
             self.words(upright=name in ("mathrm", "operatorname"))
         elif name in _WRAPPERS:
-            self.wrapper(name)
+            self.bare_group(name)
         else:
             self.fail(f"\\{name} is not supported")
         if name == "sqrt":
@@ -399,24 +430,6 @@ class _Scanner:
         if degree and degree[1] not in ("", "2"):
             self.done[-1][-1] = ("cbrt" if degree[1] == "3" else f"root_{degree[1]}", self.start)
         self.argument()
-
-    def wrapper(self, name: str) -> None:
-        """Reads a box, a stroke or a typeface. One round a whole equation is no bracket."""
-        line, start, opened_at = self.done[-1], len(self.done[-1]), self.start
-
-        def unwrap(_: bool) -> None:
-            inside = [token for token, _ in line[start:]]
-            whole = line is self.done[-1] and (RELATIONS | ARROWS).intersection(inside)
-            if name in _BOLD and not whole and not any(token[0].isdigit() for token in inside):
-                raise ReadError(
-                    "a bold letter is a vector or a matrix, which is not read", opened_at
-                )
-            if name == "cancel" and re.compile(r"\s*[\^_\d]").match(self.text, self.at):
-                raise ReadError("what stands beside a struck factor may replace it", opened_at)
-            if whole:
-                del line[-1], line[start + inside.index("{")]
-
-        self.argument(unwrap)
 
     def words(self, *, upright: bool) -> None:
         """Reads `\\text`. Only a justification in the margin and a final unit are dropped."""
@@ -459,12 +472,12 @@ class _Scanner:
 
     def condition(self, group: re.Match[str]) -> None:
         """Emits `for`, and goes on scanning inside the text, which may hold the condition."""
-        lead = re.compile(rf"[\s~\\,]*(\(?)[a-zA-Z]+(?:\s+(?:{'|'.join(QUANTIFIERS)})\b)*")
+        lead = re.compile(rf"[\s~\\,]*(\(?)([a-zA-Z]+)(?:\s+(?:{'|'.join(QUANTIFIERS)})\b)*")
         opening = lead.match(self.text, group.start(1)) or self.fail("this text is not read")
         if re.search(
             r"(?<![\\a-zA-Z])(?!and\b)[a-zA-Z]{2}", self.text[opening.end() : group.end(1)]
         ):
             self.fail("a condition in words is not read; write it as a formula")
-        self.emit(*opening[1], "for")
+        self.emit(*opening[1], opening[2].lower())
         self.groups.append(_Group(group.start(), lambda: None, len(self.done[-1])))
         self.at = opening.end()

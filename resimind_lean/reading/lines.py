@@ -17,7 +17,7 @@ GLUED = "⊕glued"
 MIXED = "⊕mixed"
 """Joins the halves of a mixed number such as 3½."""
 Located = tuple[str, int]
-_JOINING = RELATIONS | ARROWS | {"*", "/", "^", "or", "and"}
+_JOINING = RELATIONS | ARROWS | {"*", "/", "÷", "^", "or", "and"}
 _PUNCTUATION = (",", ".", ";")
 
 
@@ -36,7 +36,7 @@ def goes_on(last: str, first: str, *, both_claim: bool) -> bool:
 def with_breaks(lines: Iterable[Sequence[Located]]) -> list[Located]:
     """One list of tokens, with `BREAK` between statements, and no punctuation at the ends of lines."""
     joined: list[Located] = []
-    has_relation = has_condition = False
+    has_relation = has_margin = False
     for line in filter(None, lines):
         claims = any(token in RELATIONS for token, _ in line)
         first = line[0][0]
@@ -47,14 +47,16 @@ def with_breaks(lines: Iterable[Sequence[Located]]) -> list[Located]:
             joined.pop()
         if joined and joined[-1][0] == first and first in RELATIONS:
             joined.pop()  # Some people write the sign at the end of one line and the start of the next.
-        # What follows a condition in the margin does not go on from that condition.
+        # A line does not go on from a condition or a second column in the line above.
         if joined and (
-            (has_condition and first not in ARROWS)
+            (has_margin and first not in ARROWS)
             or not goes_on(joined[-1][0], first, both_claim=claims and has_relation)
         ):
             joined.append((BREAK, line[0][1]))
             has_relation = False
         joined += line
         has_relation |= claims
-        has_condition = any(token in CONDITIONS for token, _ in line[1:])
+        tokens = [token for token, _ in line]
+        second_column = tokens[tokens.index(GAP) :] if GAP in tokens else ()
+        has_margin = not (CONDITIONS.isdisjoint(tokens[1:]) and RELATIONS.isdisjoint(second_column))
     return joined

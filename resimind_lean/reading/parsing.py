@@ -27,7 +27,8 @@ from resimind_lean.terms.term import Leaves, Relation, Term, call, evaluate, pow
 from resimind_lean.terms.values import exact
 
 _BRACKET, _SUM, _PRODUCT, _APPLY, _ADJACENT, _SIGN, _POWER, _MIXED = range(8)
-_INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT}
+_INFIX = {"+": _SUM, "-": _SUM, "*": _PRODUCT, "/": _PRODUCT, "÷": _PRODUCT}
+_OBELUS = (_PRODUCT, ("/",), -1)
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "|": "|", "⌊": "⌋", "⌈": "⌉"}
 _BRACKET_FUNCTIONS = {"|": "abs", "⌊": "floor", "⌈": "ceil"}
 _ROOTS = {"√": "sqrt", "∛": "cbrt"}
@@ -164,6 +165,10 @@ class Parser:
     def number(self, token: str) -> Term:
         if "," in token and self.brackets and self.brackets[-1].function and token != ",":
             self.fail(f"{token} may be one argument or several; drop the comma or add a space")
+        if "," in token[1:] and self.is_whole_member(token):
+            self.fail(
+                f"ambiguous: ({token}) may be a number or a pair; drop the comma or the brackets"
+            )
         try:
             number = _decimal(token) or self.unexpected(token, "a number or a name")
         except OverflowError:
@@ -172,6 +177,14 @@ class Parser:
         if token[-1] == "." and (self.peek(1) == "(" or self.peek(1)[:1].isalpha()):
             self.fail(f"the point in {token} may end a sentence or multiply; write * or drop it")
         return number
+
+    def is_whole_member(self, token: str) -> bool:
+        """Whether brackets round this one number are all of a member, and no group opens with 0."""
+        inside = (
+            self.brackets and self.brackets[-1].index == self.index - 1 and self.peek(-1) != "{"
+        )
+        ends = self.peek(1) in (")", "]") and self.peek(2) in ("", *RELATIONS)
+        return bool(inside and ends and not self.output and ",0" not in token)
 
     def function(self, name: str) -> None:
         suffix: tuple[str, ...] = ()
@@ -201,8 +214,7 @@ class Parser:
         while True:
             token = self.peek()
             if level := _INFIX.get(token):
-                self.reduce(level)
-                self.pending.append((level, (token,), 0))
+                self.infix(token, level)
             elif token == "^":
                 self.reduce(_MIXED)
                 self.push(_POWER, ())
@@ -228,11 +240,26 @@ class Parser:
             self.index += 1
             return True
 
+    def infix(self, token: str, level: int) -> None:
+        """A slash after `÷` makes a fraction, which is the divisor: `6 ÷ 2/3` is 9."""
+        if token == "/":
+            self.reduce(_APPLY)
+            if self.pending and self.pending[-1] == _OBELUS:
+                self.pending.append((_APPLY, ("/",), 0))
+                return
+        self.reduce(level)
+        self.pending.append(_OBELUS if token == "÷" else (level, (token,), 0))
+
     def is_factorial(self) -> bool:
         """Whether the `!=` ahead is a factorial and then `=`, as it may be in `4!=24`."""
         if self.peek(-1) not in _CLOSERS.values() and not self.peek(-1).isalnum():
             return False
-        if self.vocabulary.has_factorials or not any(token[0] == "$" for token in self.output):
+        bracketed = self.peek(-1) == ")" and self.output[-1][0] != "@" and self.peek(2) != "0"
+        if (
+            bracketed
+            or self.vocabulary.has_factorials
+            or not any(token[0] == "$" for token in self.output)
+        ):
             return self.vocabulary.settle(Doubt.FACTORIAL)
         return self.peek(2) != "0" and self.vocabulary.settle(Doubt.UNEQUAL)
 

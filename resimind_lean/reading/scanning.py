@@ -34,12 +34,15 @@ _TOKEN = re.compile(
     (?![\d_]){_WORD_CHARACTER}+(?:(?<=_)\{{\w+\}}|\[\w+\])?['′]*
     | (?:[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))
       (?:\.(?!\.)[0-9]*)?(?:[eE][-+]?[0-9]+)?
+    | \+/- | \+-(?=\s) | (?:(?<=[=(])|(?<==\s)|^)\+-
     | \*\* | <=> | <==> | ==?> | -> | [<>=!/]= | <> | \.\.+ | [{_RAISED}]+ | \S
     """,
     re.VERBOSE,
 )
 _ASCII_SPELLINGS = {
     "**": "^",
+    "+-": "±",
+    "+/-": "±",
     "==": "=",
     "/=": "!=",
     "<>": "!=",
@@ -52,7 +55,7 @@ _SPELLINGS = _ASCII_SPELLINGS | {
     for characters, meaning in {
         "−–—‐‑‒﹣": "-",
         "×·⋅∙•∗✕": "*",
-        "÷∕⁄": "/",
+        "∕⁄": "/",
         "ˆ": "^",
         "º˚": "°",
         "≠": "!=",
@@ -73,12 +76,18 @@ _LABEL = re.compile(
     r"^[ \t]*(\((?:\d{1,2}|[a-z]|[ivx]+)\)|\d{1,2}\.)[ \t]+(?=[\w(\\])", re.MULTILINE
 )
 _LONE_IN_BRACES = re.compile(r"(?<![\^\w])\{([\w./]+)\}")
-_WIDE_SPACE = re.compile(r"(?<=[\w)\]!%])(?:\t|   )[ \t]*(?=[\w(])")
+_WIDE_SPACE = re.compile(r"(?<=[\w)\]!%])(?:\t|   )[ \t]*(?=[\w(]|[-+]\w+[ \t]*$)", re.MULTILINE)
+_TIMES = re.compile(r"(?<=[\d)%] )[xX](?= [$€£]?\.?\d)")
+_CURRENCY = re.compile(r"[$€£](?=\.?\d)")
 
 
 def scan(text: str) -> Scanned:
     """Splits plain text into tokens. Raises `ReadError` for text that could be misread."""
     refuse_unreadable(text)
+    if " x " in text or " X " in text:
+        text = _TIMES.sub("*", text)
+    if ("$" in text or not text.isascii()) and len(set(_CURRENCY.findall(text))) == 1:
+        text = _CURRENCY.sub(" ", text)
     if text.isascii() and not any(mark in text for mark in _NEEDS_PLACES):
         tokens = _TOKEN.findall(text)
         if not _ASCII_SPELLINGS.keys().isdisjoint(tokens):

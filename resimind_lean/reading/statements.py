@@ -8,7 +8,7 @@ from resimind_lean.reading.lines import ARROWS, BREAK, GAP, RELATIONS
 from resimind_lean.reading.parsing import Formula, Parser
 from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
-from resimind_lean.reading.words import CONDITIONS, QUANTIFIERS
+from resimind_lean.reading.words import CONDITIONS, QUANTIFIERS, REASONS
 from resimind_lean.terms.term import ZERO, Claim, Term, is_name, product, variables
 from resimind_lean.terms.values import Probe
 
@@ -42,6 +42,8 @@ class Statement(NamedTuple):
     assertions: Sequence[Assertion] = ()
     conditions: Sequence[Claim] = ()
     expression: Term | None = None
+    has_and: bool = False
+    """Whether it says `and`, and does not just set its assertions side by side."""
 
     @property
     def claims(self) -> tuple[Claim, ...]:
@@ -88,7 +90,7 @@ class _Reader(Parser):
         return statements
 
     def statement(self, joint: str) -> Statement:
-        items = self.items()
+        start, items = self.index, self.items()
         if len(items) == 1 and not items[0].assertions:
             return Statement(joint, expression=items[0].formula.members[0])
         items, conditions = _distributed(items), self.margin()
@@ -99,7 +101,17 @@ class _Reader(Parser):
             # With nothing given, `x != 1` cannot be a claim. Otherwise it may be a conclusion.
             if bounds < len(items) and (self.alone or self.vocabulary.settle(Doubt.CONDITION)):
                 items, conditions = items[:bounds], [*_claims(items[bounds:]), *conditions]
-        return Statement(joint, [each for item in items for each in item.assertions], conditions)
+        assertions = [each for item in items for each in item.assertions]
+        choices = [each for each in assertions if each.either]
+        if len(items) > 1 and any(len({case.lhs for case in each.cases}) > 1 for each in choices):
+            self.fail(
+                "ambiguous: `and` or `or` may bind tighter; give each case its own row", start
+            )
+        if len(choices) > 1 and "∓" in self.text.tokens[start : self.index]:
+            self.fail("signs that are paired between equations are not read", start)
+        return Statement(
+            joint, assertions, conditions, has_and="and" in self.tokens[start : self.index]
+        )
 
     def items(self) -> list[_Item]:
         items = [self.disjunction("")]
@@ -140,6 +152,7 @@ class _Reader(Parser):
         if not bracketed and self.peek() not in CONDITIONS:
             return []
         self.index += bracketed
+        word = self.peek()
         while self.peek() in CONDITIONS or self.peek() in QUANTIFIERS:
             self.index += 1
         start, items = self.index, self.items()
@@ -152,24 +165,33 @@ class _Reader(Parser):
             return []  # `for all x` goes without saying.
         if self.given:
             self.fail("a hypothesis cannot have a condition of its own", start)
-        return _claims(_distributed(items))
+        items = _distributed(items)
+        if word in REASONS and not all(map(_is_bound, items)):
+            self.fail(f"what follows `{word}` cannot be assumed; put it first, with =>", start)
+        return _claims(items)
 
     def disjunction(self, separator: str) -> _Item:
         start = self.index
         formula, assertions = self.relations()
-        if self.peek() != "or" and not (self.peek() == "," and self.peek(1) == "or"):
+        if self.peek(self.peek() == ",") != "or":
             return _Item(separator, formula, assertions)
-        cases = [case for assertion in assertions for case in assertion.cases]
-        plain = formula.relations == ["="]
-        while self.peek() == "or" or (self.peek() == "," and self.peek(1) == "or"):
+        cases, worked_out = list[Claim](), list[Assertion]()
+        option = formula
+        while True:
+            if not formula.relations or not set(option.relations) <= {"="}:
+                self.fail("`or` is read only between equations, such as x = 2 or x = 3", start)
+            cases += (
+                assertions[0].cases
+                if assertions
+                else [Claim("=", formula.members[0], option.members[0])]
+            )
+            worked_out += assertions[1:]  # As `6/2 = 3` is in `x = 6/2 = 3 or x = 0`.
+            if self.peek(self.peek() == ",") != "or":
+                return _Item(
+                    separator, formula, [Assertion(tuple(cases), either=True), *worked_out]
+                )
             self.index += 1 + (self.peek() == ",")
             option, assertions = self.relations()
-            cases += (case for assertion in assertions for case in assertion.cases)
-            cases += [] if assertions else [Claim("=", formula.members[0], option.members[0])]
-            plain &= option.relations in ([], ["="])
-        if not plain:
-            self.fail("`or` is read only between plain equations, such as x = 2 or x = 3", start)
-        return _Item(separator, formula, [Assertion(tuple(cases), either=True)])
 
     def relations(self) -> tuple[Formula, list[Assertion]]:
         """Reads a formula, and reads it again with the lower signs if it has `±`."""
@@ -237,7 +259,14 @@ def _distributed(items: list[_Item]) -> list[_Item]:
         elif first.assertions:
             result.append(first)
         elif first.separator in (",", "and") and result and _lists_values(result[-1], before):
-            result.append(_item(Formula([result[-1].formula.members[0], before.members[0]], ["="])))
+            result.append(
+                _item(
+                    Formula(
+                        [result[-1].formula.members[0], before.members[0]],
+                        result[-1].formula.relations,
+                    )
+                )
+            )
         else:
             raise nothing_claimed()
     return result
@@ -259,7 +288,11 @@ def _goes_on_listing(first: _Item, item: _Item) -> bool:
 
 def _lists_values(previous: _Item, lone: Formula) -> bool:
     members, relations = previous.formula
-    return relations == ["="] and is_name(members[0]) and not variables([members[1], *lone.members])
+    return (
+        relations in (["="], ["!="])
+        and is_name(members[0])
+        and not variables([members[1], *lone.members])
+    )
 
 
 def _item(formula: Formula) -> _Item:

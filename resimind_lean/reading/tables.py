@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any
 
 from resimind_lean.reading.limits import MAX_CHARACTERS
@@ -14,10 +14,6 @@ from resimind_lean.reading.scanning import NOT_UTF8, ReadError
 
 _TITLE_LINES = 30
 _CHAIN_COLUMNS = {"lhs", "text", "latex", "steps", "step1"}
-_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
-_DATE = re.compile(
-    rf"\d\d?[-.] ?{_MONTH}(?:-\d+)?|{_MONTH}[- ]\d\d?|20\d\d-[01]\d-[0-3]\d|\d\d?/\d\d?/20\d\d"
-)
 _STEP = re.compile(r"step(\d{1,6})")
 
 
@@ -109,6 +105,19 @@ def _row(header: list[str], cells: list[str], delimiter: str, source: str, numbe
         problem = ReadError(
             f"the point in {point[0]} may separate thousands; drop it, or write the decimal with one more 0"
         )
-    elif date := next(filter(_DATE.fullmatch, formula_cells), None):
-        problem = ReadError(f"{date} is a date; a spreadsheet keeps a fraction if ' is typed first")
+    elif delimiter == "," and (split := _split_number(pairs)):
+        problem = ReadError(f"{split} may be one number; quote it, or drop its comma")
     return Row(fields, source, number, problem=problem)
+
+
+def _split_number(pairs: list[tuple[str, str]]) -> str | None:
+    """An unquoted `1,500`, whose second half has landed in a column for remarks."""
+    for (column, cell), (name, rest) in pairwise(pairs):
+        is_remark = name.removesuffix("s") in ("note", "comment", "remark", "")
+        if (
+            column in ("rhs", *_CHAIN_COLUMNS)
+            and is_remark
+            and re.search(r"\d,\d{3}$", f"{cell[-1:]},{rest}")
+        ):
+            return f"{cell[-20:]},{rest}"
+    return None

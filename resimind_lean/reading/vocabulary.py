@@ -7,6 +7,7 @@ read the chain the other way too.
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Mapping
 from enum import Enum
 from functools import lru_cache
@@ -52,7 +53,7 @@ _DERIVATIVE = re.compile(
     r"(?<![^\W\d] )\bd[^\W\d]? (?:[^/=]{0,200}? )?/ (?:[({] )*d ?[^\W\d]+\b(?! [-+*])"
 )
 _POWER_OF_CALL = re.compile(r"\^(?:[({]?-1[)}]?\(|[({]*\d[)}]*\(\w+\))")
-_NOTATION = re.compile(r"[xXCP]_?\d+")
+_NOTATION = re.compile(r"[xXCPrR]_?\d+")
 
 
 @lru_cache(maxsize=4096)
@@ -104,6 +105,8 @@ class Vocabulary:
         undeclared = words.difference(declared)
         for part, text in texts.items():
             _refuse_other_notation(text, undeclared, part)
+        if "d" not in declared and any(word[0] == "d" for word in undeclared):
+            _refuse_differentials(texts)
         self.labels = _labels(undeclared, streams)
         """Names that may be units or operators, as in `12 cm` and `3x4`."""
         self._merge_greek(words)
@@ -209,6 +212,13 @@ def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
             what = "is not a number" if word.lower() in NO_VALUE else "is not read in a formula"
             cause = f"`{word}` {what}; if it is a name, list it in `variables`"
             raise ReadError(cause, text.offset(tokens.index(word)), part)
+    for word in words.intersection(tokens):
+        if word.startswith("D_") and word[2:] in words:
+            raise ReadError(
+                f"derivatives are not read; if {word} is a number, list it in `variables`",
+                text.offset(tokens.index(word)),
+                part,
+            )
     if any(word[0] == "d" for word in words) and "/" in tokens:
         spaced = " ".join(tokens)
         for found in _DERIVATIVE.finditer(spaced):
@@ -217,22 +227,39 @@ def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
                 raise ReadError(cause, text.offset(spaced.count(" ", 0, found.start())), part)
 
 
+def _refuse_differentials(texts: Mapping[str, Scanned]) -> None:
+    """A `d` that comes twice, and each time directly before a letter or a bracket, is no number."""
+    found = []
+    for part, text in texts.items():
+        for index, (word, following) in enumerate(pairwise([*text.tokens, " "])):
+            if re.fullmatch("d[a-z]", word) or (word == "d" and re.fullmatch("[a-z(]", following)):
+                found.append((text, index, part))
+            elif "d" in _letters(word):
+                return
+    if len(found) > 1:
+        text, index, part = found[0]
+        cause = "differentials are not read; if d is a number, list it in `variables`"
+        raise ReadError(cause, text.offset(index), part)
+
+
 def _labels(words: set[str], streams: list[list[str]]) -> list[str]:
-    """Units and long words that only ever follow a number, and `x4` or `C2` if it does so once."""
+    """Words that may be prose, units or operators: they only ever stand directly beside an operand."""
+    labels = {w for w in words if len(w) > 1 and (len(_letters(w)) > 1 or _NOTATION.fullmatch(w))}
     labels = {
-        w for w in words if len(w) > 1 and (w in UNITS or len(w) > 3 or _NOTATION.fullmatch(w))
+        word for word in labels if len(_letters(word)) == 1 or not words.issuperset(_letters(word))
     }
-    labels = {
-        word
-        for word in labels - GREEK
-        if len(_letters(word)) == 1 or not words.issuperset(_letters(word))
-    }
-    for stream in streams if labels else ():
-        for before, word in pairwise(["(", *stream]):
-            if word in labels and (
-                not before[-1].isdigit()
-                or not before[0].isdigit()
-                or (word[-1].isdigit() and sum(each.count(word) for each in streams) > 1)
-            ):
-                labels.remove(word)
+    if not labels:
+        return []
+    uses = Counter(token for stream in streams for token in stream)
+    labels = {word for word in labels if uses[word] == 1 or word in UNITS or len(word) > 3}
+    for stream in streams:
+        for before, word, after in zip(["=", *stream], stream, [*stream[1:], "="], strict=False):
+            beside = (
+                before[-1].isalnum()
+                or before == ")"
+                or after[0].isalpha()
+                or before + after == "()"
+            )
+            if not beside and word not in ("LHS", "RHS"):
+                labels.discard(word)
     return sorted(labels)

@@ -4,6 +4,8 @@ import re
 
 CONDITIONS = frozenset("for if when whenever where provided assuming since because given".split())
 """Words that put a condition after a formula."""
+REASONS = ("since", "because")
+"""Those of them that may bring an argument instead, which must not be assumed."""
 QUANTIFIERS = frozenset("all any every that real".split())
 """Words that may follow those, and add nothing."""
 INFERENCES = frozenset("so then hence thus therefore".split())
@@ -12,7 +14,7 @@ PROSE = INFERENCES | frozenset(
     integer integers odd even percent hundred thousand million billion trillion dozen""".split()
 )
 """Words that are no variable's name, unless the row declares them."""
-NO_VALUE = frozenset("nan null none undefined inf infinity oo zoo true false".split())
+NO_VALUE = frozenset("nan null nil none dne tbd undefined inf infinity oo zoo true false".split())
 UNITS = frozenset(
     """mm cm dm m km in inch inches ft foot feet yd yard yards mi mile miles meter meters metre
     metres mg g kg gram grams lb lbs oz ml mL l L liter liters litre litres s sec ms min h hr hrs

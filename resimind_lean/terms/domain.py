@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import (
+    FALSE,
     ONE,
     ZERO,
     Claim,
@@ -20,6 +21,7 @@ from resimind_lean.terms.term import (
     operands,
     start_of,
 )
+from resimind_lean.terms.values import exact
 
 _SIGNS = {"sqrt": ">=", "abs": ">=", "exp": ">", "cosh": ">", "pi": ">", "degree": ">"}
 _ZERO_WHERE_UNDEFINED = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
@@ -77,6 +79,8 @@ def _of_function(whole: Term, name: str, arguments: list[Term]) -> Iterator[Requ
     elif name in ("ln", "lg", "log", "log2", "log10") or name.startswith("log_"):
         yield from (Requirement(whole, Claim(">", argument, ZERO)) for argument in arguments)
         base = name.partition("_")[2]
+        if base.startswith("{"):  # A base that is a formula is kept only as a part of the name.
+            yield Requirement(whole, FALSE, necessary=False)
         if base.isalnum() or len(arguments) > 1:
             term = last if not base else (base if base.isdigit() else f"${base}",)
             yield from (
@@ -91,8 +95,9 @@ def _of_function(whole: Term, name: str, arguments: list[Term]) -> Iterator[Requ
     elif name == "factorial" and not any(token[0] in "$@" for token in first):
         yield Requirement(whole, Claim(">=", first, ZERO))
     elif name == "pow":
+        is_decimal = len(last) == 3 and last[2] == "/" and (last[0] + last[1]).isdigit()
         is_even_root = (
-            last[:1] + last[2:] == ("1", "/") and last[1][-1] in "02468" and last[1].isdigit()
+            is_decimal and last[1] != "0" and (exact(last[0]) / exact(last[1])).q % 2 == 0
         )
         yield Requirement(whole, Claim(">=" if is_even_root else ">", first, ZERO), is_even_root)
 

@@ -15,7 +15,7 @@ from resimind_lean.kernel.states import lean_text
 from resimind_lean.lean.cancelling import Subtask, cancellation, cancelled_by
 from resimind_lean.lean.window import in_order
 from resimind_lean.lean.worker import CANCELLED
-from resimind_lean.reading.draft import refuse_vouching
+from resimind_lean.reading.fields import refuse_vouching
 from resimind_lean.reading.rows import REPEATED, Row
 from resimind_lean.verify.candidates import readings
 from resimind_lean.verify.court import Court, VerifyResult

@@ -107,7 +107,7 @@ def test_a_whole_answer_is_checked_and_the_rest_is_listed(lean, tmp_path):
 
 
 def test_tex_comments_are_not_formulas(lean, tmp_path):
-    assert statuses(lean, tmp_path / "a.tex", "% $1 = 2$\n50\\% of $2 + 2 = 4$ % $3 = 4$\n") == [
+    assert statuses(lean, tmp_path / "a.tex", "% $1 = 2$\n50\\% know $2 + 2 = 4$ % $3 = 4$\n") == [
         "proved"
     ]
 

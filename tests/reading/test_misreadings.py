@@ -8,6 +8,26 @@ import sympy
 from resimind_lean.reading.documents import read_document
 
 PROVED = [
+    r"A C^{2} = A C \cdot A C \quad",
+    "1/2 ÷ 1/4 = 2",
+    r"6 \div 2/3 = 9",
+    "12 ÷ 2 ÷ 3 = 2",
+    r"10 {\color{red} - 3} = 7",
+    r"10 \textcolor{red}{-3} = 10 \mathbf{-3} = 4 \boxed{+3}",
+    r"x + 3 \cancel{-3} = x",
+    r"2\,\frac{1}{2} = 2{\frac{1}{2}} = 2.5",
+    "x^2 = 4 => x = +-2",
+    "x^2 = 4 => x = +/- 2",
+    "3+-2 = 1",
+    r"\frac{x}{x} = 1 \quad \text{since } x > 0",
+    "y = (x+1)^2 = x^2 + 2x + 1\ny >= 0",
+    "x^2 - 5x + 6 = 0\n(x-2)(x-3) = 0\nx - 2 = 0, x - 3 = 0\nx = 2, x = 3",
+    "x^2 = 4 => x_1 = 2 or x_2 = -2",
+    "x^2 = 4 => x = 4/2 = 2 or x = -4/2 = -2",
+    "x^2 != 4 => x != 2, -2",
+    "x^2 + y^2 = 2 and y = x => x = ±1",
+    "12*12 = $144",
+    "6.4 x 5 = 32",
     "3! = 6",
     "3 != 7",
     "4!=24",
@@ -69,6 +89,17 @@ PROVED = [
     "d/(d + x) + x/(d + x) = (d + x)/(d + x) for d, x > 0",
 ]
 REFUTED = [
+    "1/2 ÷ 1/4 = 1/8",
+    r"10 {\color{red} - 3} = -30",
+    "(x +- y)^2 = x^2 - 2xy + y^2",
+    "(a+b)^2 = a^2 + b^2\n(a+b)^2 >= a^2",
+    "y = (x+1)^2 = x^2 + 1\ny >= 1",
+    "2x = 4 => 2 = x or 5 = x",
+    "x + y = 3, x - y = 1 => x = ±2",
+    "x + y = 3, x - y = 1 => x = 2, y = 5",
+    "x^2 = 4 => x = 4/2 = 3 or x = -2",
+    "2x = 4\nx = 2\nx = 3",
+    "2xy + 3xy = 6xy",
     "(x ± y)^2 = x^2 + 2xy + y^2",
     "(x ± y)^2 = x^2 ± 2xy ± y^2",
     "3 ± 1 = 4",
@@ -129,7 +160,39 @@ REFUSED = {
     r"\phi = \varphi": "one letter",
     r"\det A = A \det": "not supported",
     r"\text{Let } x = 5": "words",
-    r"A C^{2} = A C \cdot A C \quad": "letters",
+    r"AB = BA \quad": "letters",
+    r"{-3}^2 = 9 \quad": "braces",
+    r"1\mathbf{5} = 15": "braces",
+    r"u = x^2 \Rightarrow du = x \, dx": "differentials",
+    "d(uv) = u dv + v du": "differentials",
+    "D_x x^2 = 2x": "derivatives",
+    "y' = 2x => y'' = 2": "depend",
+    r"x^2 \ge x \quad \text{since } x(x-1) \ge 0": "cannot be assumed",
+    "(a+b)^2 = a^2 + b^2\n(a+b)^3 = a^3 + b^3": "separate laws",
+    "x^2 = 1 and y = x => x = ±1, y = ∓1": "paired",
+    "2 + 3i > 1 + 3i": "imaginary",
+    "(1 + i^2)/(1 + i^2) = 1": "imaginary",
+    "(3 + 4j)(3 - 4j) = 25": "imaginary",
+    "(n+1)!=n+2": "factorial",
+    "(1,100) = [1,100]": "pair",
+    "DNE = DNE": "not a number",
+    r"\begin{align}(1+5)^2&=6^2 & 1^2+5^2&=1+25 \\ &=36 & &=26\end{align}": "unexpected '='",
+    r"\begin{align} 2x + 1 &= 5 && -1 \\ 2x &= 4 \end{align}": "nothing is claimed",
+    "x^2 = 4\nx = 2\nx = -2": "alternatives",
+    "x^2 > 4 => x > 2, x < -2": "alternatives",
+    "x + y = 3 and xy = 2 => x = 1 and y = 2 or x = 2 and y = 1": "bind tighter",
+    "2.2 * .2 = .44 inches": "unit",
+    "4 * 40 = 160 red": "unit",
+    "2 * 3 = 6 m/s": "unit",
+    "2 + 3 = 5 (correct)": "unit",
+    "We get x + x = 2x": "unit",
+    "13 ÷ 4 = 3 r1": "operator",
+    "x + x = 2x (2)": "number the equation",
+    r"2 \times 60 = 2 \text{ hours}": "convert",
+    "1/4 * 100 = 25%": "label",
+    "1/8*9 = 1,125": "comma",
+    "a_{n+1} = a_{1+n}": "subscripts",
+    "a_{2k+2} = a_{2(k+1)}": "subscripts",
     "(a) x + x = 2x": "label",
     "2. x + x = 3x": "label",
     "NaN = NaN": "not a number",
@@ -175,6 +238,7 @@ def test_a_declared_name_is_an_ordinary_variable(lean, text, name):
     ("text", "status", "domain"),
     [
         ("sqrt(-1)^2 >= 0", "undefined", ()),
+        ("((-4)^0.5)^2 >= 0", "undefined", ()),
         ("0*ln(0) = 0", "undefined", ()),
         ("sqrt(x)^2 >= 0", "conditional", ("x >= 0",)),
         ("sqrt(x)^2 >= 0 for x > 1", "proved", ()),
@@ -206,6 +270,13 @@ def test_a_gained_root_is_refuted_at_the_step_that_gained_it(lean):
         ({"lhs": "2", "rhs": "2", "middle": "≠"}, "refuted"),
         ({"lhs": "2", "rhs": "2", "rel": "=", "relation": "<"}, "invalid"),
         ({"lhs": "2", "rhs": "2", "relation": "less than"}, "invalid"),
+        ({"lhs": "2", "rhs": "2", "comparison": "less than"}, "invalid"),
+        ({"lhs": "2", "rhs": "2", "predicate": "ne"}, "refuted"),
+        ({"steps": ["2", "2"], "relations": ["<"]}, "invalid"),
+        ({"lhs": "4 + 5", "rhs": "9", "unit": "million"}, "invalid"),
+        ({"lhs": "4 + 5", "rhs": "9", "unit": "cm", "op": "add"}, "proved"),
+        ({"lhs": "2024-01-02", "rhs": "2024-02-01"}, "invalid"),
+        ({"text": "x^3 > 0", "if": "x > 0"}, "proved"),
         ({"lhs": "7", "rhs": "2", "mod": 5}, "invalid"),
         ({"text": "2 = 2", "rhs": "3"}, "invalid"),
         ({"text": "x^2 > x", "Assumptions": ["x > 1"]}, "proved"),
@@ -238,6 +309,8 @@ def test_an_integer_symbol_is_not_refuted_at_a_fraction(lean):
         ("lhs;rhs\n4 * 600;2.400\n", "thousands"),
         ("lhs,rhs\nNaN,NaN\n", "not a number"),
         ("lhs,rhs\n2/4,02-Jan\n", "date"),
+        ("lhs,rhs,note\n1,1,500\n", "one number"),
+        ("lhs,,rhs\n2,less than,2\n", "`rel` must"),
     ],
 )
 def test_a_cell_that_a_spreadsheet_rewrote_is_refused(lean, tmp_path, table, cause):
@@ -249,6 +322,22 @@ def test_a_cell_that_a_spreadsheet_rewrote_is_refused(lean, tmp_path, table, cau
 def test_a_column_of_relations_needs_no_name(lean, tmp_path):
     (tmp_path / "a.csv").write_text("lhs,,rhs\n2,<,2\n2,<=,2\n")
     assert [each.status for each in lean.check_file(tmp_path / "a.csv")] == ["refuted", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("text", "statuses"),
+    [
+        ("$4 + 5 = 9$ million", []),
+        ("$1/4 = 25$%", []),
+        (r"$13 \div 4 = 3$ remainder 1", []),
+        ("$7 = 2$ (mod 5)", []),
+        (r"$x^2 \ge x$ for $x \ge 1$", ["proved"]),
+        ("$(a + b)^2 = a^2 + b^2$ for all $a, b$", ["refuted"]),
+    ],
+)
+def test_words_that_belong_to_a_formula_in_prose_are_not_dropped(lean, tmp_path, text, statuses):
+    (tmp_path / "a.md").write_text(text)
+    assert [each.status for each in lean.check_file(tmp_path / "a.md")] == statuses
 
 
 def test_unclosed_environments_are_listed_in_linear_time():

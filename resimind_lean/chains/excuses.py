@@ -1,0 +1,168 @@
+"""Notation that we cannot check, and that would make a failing link right.
+
+A link that has such an excuse gets no verdict. Each rule here costs at most a refusal.
+"""
+
+import re
+import unicodedata
+from contextlib import suppress
+
+from resimind_lean.chains.derivation import Derivation, Link
+from resimind_lean.errors import InputError
+from resimind_lean.kernel.verdicts import Pending
+from resimind_lean.reading.draft import read_claims
+from resimind_lean.reading.words import UNITS
+from resimind_lean.search.algebra import Ring
+from resimind_lean.search.clock import GaveUp
+from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
+from resimind_lean.terms.values import Probe, exact, value_at
+
+_SCALES = {
+    r"\\(?:text|mathrm)[^{]*\{[^{}]*\}\W*$": (
+        "its unit may convert it",
+        (12, 24, 60, 100, 1000, 3600),
+    ),
+    r"100\b.*%\W*$": ("the last % may only be a label", (100,)),
+    r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}$": ("the point or comma may mean the other", (1000,)),
+}
+"""How a text ends, and the factors between its sides that this ending would explain."""
+IF_IMAGINARY = "if i is the imaginary unit, which is not read; list a real i in `variables`"
+
+
+def excuse_for(derivation: Derivation, failing: Link) -> str | None:
+    """What else the author may have meant, such that the link would not be wrong."""
+    chain, pending = derivation.chain, failing.pending
+    names = set(variables(sides([pending.goal, *pending.hyps])))
+    if chain.labels:
+        return (
+            f"`{chain.labels[0]}` may be a unit or an operator; write * before it, or leave it out"
+        )
+    if re.search(r"[a-zA-Z] +\(\d\d?\)\W*$", chain.written[-20:]):
+        return "the last number may only number the equation; write * before it, or leave it out"
+    if excuse := _of_quantities(chain.written, pending):
+        return excuse
+    if if_imaginary(derivation, pending):
+        return f"it may hold {IF_IMAGINARY}"
+    if pending.likely == "refuted" and (whole := names.intersection(chain.integers)):
+        point = pending.verdict().point or {}
+        if fractional := [name for name in sorted(whole) if "/" in point.get(name, ())]:
+            return f"{fractional[0]} is an integer, and only real numbers are read"
+    if pending.hyps or pending.goal.relation != "=":
+        for name in sorted(names.difference(chain.declared)):
+            if sources := names.intersection(_made_from(name, names)):
+                return (
+                    f"{name} may depend on {min(sources)}; if it does not, list it in `variables`"
+                )
+    if _has_equal_indices(names):
+        return "two subscripts may be equal; write them alike"
+    if _may_be_case(derivation, pending):
+        return "the relations may be alternatives; join them with `or` or with `and`"
+    if _may_be_system(derivation, failing):
+        return "the lines may be a system; join equations with `and`, and steps with =>"
+    return None
+
+
+def _of_quantities(written: str, pending: Pending) -> str | None:
+    """An equation between numbers may be right once its unit or its separator is understood."""
+    goal, names = pending.goal, variables(pending.goal[1:])
+    if pending.hyps or goal.relation != "=" or has_calls(goal[1:]) or not UNITS.issuperset(names):
+        return None
+    with suppress(ZeroDivisionError):
+        left, right = (value_at(side, dict.fromkeys(names, exact("1"))) for side in goal[1:])
+        if names and left == right and not variables([goal.lhs]):
+            return f"`{names[0]}` may be a unit; write it in \\text{{ }}, or leave it out"
+        for ending, (excuse, factors) in () if names else _SCALES.items():
+            scaled = any(left == right * factor or right == left * factor for factor in factors)
+            if scaled and re.search(ending, written[-80:].strip()):
+                return f"{excuse}; write both sides as plain numbers"
+    return None
+
+
+def _has_equal_indices(names: set[str]) -> bool:
+    """Whether two names differ only in how their subscripts are written, as `a_{n+1}` and `a_{1+n}` do."""
+    values = []
+    for stem, _, index in (name.partition("_") for name in names):
+        with suppress(InputError):
+            claims = read_claims({"latex": f"{index} = 0"})[0] if index else ()
+            values += [(stem, Probe().value(claim.lhs)) for claim in claims]
+    return len(set(values)) < len(values)
+
+
+def _may_be_case(derivation: Derivation, pending: Pending) -> bool:
+    """Whether the link, or else one beside it or on the next line, must hold."""
+    steps, goal = derivation.chain.steps, pending.goal
+    index = next((i for i, step in enumerate(steps) if goal in step.claims), 0)
+    others = [] if steps[index].has_and else [c for c in steps[index].claims if c != goal]
+    for step in steps[index + 1 : index + 2]:
+        gives_value = is_name(goal.lhs) and step.joint == "\n"
+        others += (claim for claim in step.claims if gives_value and claim.lhs == goal.lhs)
+    if not (others and pending.hyps) or any(each.opens_chain for each in steps[index].assertions):
+        return False
+    hyps = [*pending.hyps, *(claim.negation() for claim in others)]
+    return derivation.kernel.decide(goal, hyps).verdict().holds
+
+
+def _made_from(name: str, names: set[str]) -> set[str]:
+    """`y'` may be a derivative, `ȳ` a conjugate, and `a_n` any term of a sequence."""
+    stem, _, index = name.partition("_")
+    bare = re.sub("['\u0304]", "", unicodedata.normalize("NFD", name))
+    if not re.fullmatch(r"[ijkmn]|\{.*\}", index):
+        return {bare, name.removesuffix("'")} - {name}
+    return {bare, *re.findall("[a-z]", index), *(n for n in names if n.startswith(f"{stem}_"))} - {
+        name
+    }
+
+
+def if_imaginary(derivation: Derivation, pending: Pending) -> bool | None:
+    """Whether the link could hold if `i` is the imaginary unit. None if `i` is plainly real."""
+    chain, goal = derivation.chain, pending.goal
+    tokens = {token for side in sides([goal, *pending.hyps]) for token in side}
+    unit = "$i" if "$i" in tokens or pending.hyps else "$j" if "$j" in tokens else "$I"
+    if unit not in tokens or unit[1:] in chain.declared:
+        return None
+    if any(_binds(claim, unit) for claim in (*chain.hyps, *chain.claims)):
+        return None
+    if pending.hyps:
+        return True
+    with suppress(GaveUp, ZeroDivisionError):
+        ring = Ring(goal[1:])
+        modulus = ring.ratio((unit, "^2", "1", "+")).above
+        ratio = ring.ratio(goal.difference())
+        above, below = ratio.above % modulus, ratio.denominator % modulus
+        if any((ring.ratio(each).above % modulus).is_zero() for each in divisors(goal[1:])):
+            return False
+        if goal.relation in ("=", "!="):
+            return above.is_zero() == (goal.relation == "=")
+        if len(ring.atoms) == 1 and unit == "$i":  # Only real numbers can be compared.
+            if any(not (ring.ratio(side).above % modulus).is_constant() for side in goal[1:]):
+                return False
+            sign = sum((above * below).coeffs())
+            return bool(sign > 0 or (sign == 0 and "=" in goal.relation))
+    return None
+
+
+def _binds(claim: Claim, name: str) -> bool:
+    """Whether it gives the name a rational value or a bound, as `i = 3` and `0 < i` do."""
+    other = claim.rhs if claim.lhs == (name,) else claim.lhs if claim.rhs == (name,) else ("@",)
+    if claim.relation not in ("=", "!=") and is_name(other):
+        return True
+    return not any(token[0] in "$@" for token in other)
+
+
+def _may_be_system(derivation: Derivation, failing: Link) -> bool:
+    """Whether the second line is an equation of its own, which the first leaves room for."""
+    chain, goal, opening = derivation.chain, failing.pending.goal, derivation.assumed
+    if not (opening and chain.typed) or chain.steps[1].joint != "\n" or failing.fault:
+        return False
+    lines = [*opening, *chain.steps[1].claims]
+    if goal not in chain.steps[1].claims or len(variables(sides(lines))) < 2:
+        return False
+    # A slip in rearranging keeps the numbers, names and powers of the line above.
+    before, after = (
+        {t for side in sides(claims) for t in side if t not in "+-*/~"}
+        for claims in (opening, lines)
+    )
+    if after <= before:
+        return False
+    return not derivation.kernel.decide(goal.negation(), failing.pending.hyps).verdict().holds
