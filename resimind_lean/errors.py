@@ -40,3 +40,8 @@ class StorageError(ResiMindError):
 
 class TooHardError(Exception):
     """A hurried try at a row needs more time or room than it may have. Users never see this."""
+
+    def __init__(self, spent: float = 0) -> None:
+        super().__init__()
+        self.spent = spent
+        """The seconds of the row's time-out that the try has used."""

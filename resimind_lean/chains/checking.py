@@ -4,6 +4,7 @@ A row has its time-out once for all of its searches, and once more for all of th
 """
 
 from math import inf
+from time import monotonic
 
 from resimind_lean.chains.ambiguity import refuse_ambiguity
 from resimind_lean.chains.derivation import Derivation
@@ -40,13 +41,16 @@ class PendingChain:
         self._links: list[PendingLink] = []
         self._unchecked: ChainResult | None = None
         timeout, draft = pool.settings.timeout, Draft()
-        kernel = Kernel(pool, Allowance(timeout, grace=min(timeout / 4, 1)))
+        start, allowance = monotonic(), Allowance(timeout, grace=min(timeout / 4, 1))
+        kernel = Kernel(pool, allowance)
         try:
             with Limit(timeout - spent, patience):
                 derivation = _derive(row, draft, kernel, hurried=patience < inf)
                 self._links = [
                     PendingLink(kernel, link, repair=repair) for link in derivation.links
                 ]
+        except TooHardError:
+            raise TooHardError(min(monotonic() - start, patience + allowance.spent)) from None
         except ReadError as error:
             formula = (str(row.fields.get("latex", row.fields.get("text", "")))).strip()
             cause = error.cause.partition(": two sides")[0]

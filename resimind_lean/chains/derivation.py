@@ -1,6 +1,7 @@
 """From a chain's steps to its links: what is assumed, and what has to follow from it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from resimind_lean.kernel.verdicts import Kernel, Pending
@@ -10,6 +11,8 @@ from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
 from resimind_lean.terms.values import Probe
 
+_MOST_TRACED = 8
+"""How many gained values are traced back to their step. One is enough for the verdict."""
 _HOLDS = ("proved", "conditional")
 
 
@@ -112,9 +115,10 @@ class Derivation:
         fixed = [hyp for hyp in self.chain.hyps if unknown[0] not in hyp.lhs + hyp.rhs]
         known = (*fixed, *self._equations)
         if set(variables(sides(self._equations))) <= set(variables(sides([*cases, *fixed]))):
-            return [[*fixed, case] for case in cases if self._refutation([*fixed, case])]
-        # With further unknowns, a value is gained only if none of theirs goes with it.
-        return [[*fixed, case] for case in cases if self._holds_given(case.negation(), known)]
+            gained = (case for case in cases if self._refutation([*fixed, case]))
+        else:  # With further unknowns, a value is gained only if none of theirs goes with it.
+            gained = (case for case in cases if self._holds_given(case.negation(), known))
+        return [[*fixed, case] for case in islice(gained, _MOST_TRACED)]
 
     @property
     def _equations(self) -> list[Claim]:

@@ -16,7 +16,7 @@ from functools import partial
 from itertools import islice
 from math import inf
 from threading import TIMEOUT_MAX
-from time import monotonic, thread_time
+from time import thread_time
 from typing import Any
 
 from resimind_lean.chains.checking import PendingChain
@@ -120,11 +120,10 @@ class _Dispatcher:
         return size if size >= _SMALLEST_BATCH else 1
 
     def _here(self, row: Row) -> Started[ChainResult]:
-        start = monotonic()
         try:
             return PendingChain(self._pool, row, repair=self._repair, patience=self._patience)
-        except TooHardError:
-            spent = min(monotonic() - start, self._patience)
+        except TooHardError as hard:
+            spent = hard.spent
         if future := self._send([row], spent):
             return _Place(future)
         return PendingChain(self._pool, row, repair=self._repair, spent=spent)

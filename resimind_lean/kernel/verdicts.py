@@ -110,6 +110,12 @@ class Pending:
             verdict = side.verdict()
             if verdict.holds and side.goal != requirement.claim:
                 return Verdict("undefined", verdict.theorem, domain=(requirement,))
+            if (
+                verdict.cause
+                and requirement.claim.relation == "!="
+                and not Probe().value(requirement.claim.difference())
+            ):
+                return verdict  # A condition that never holds would excuse anything.
             if verdict.status != "proved":
                 unshown.append(requirement)
         status = "conditional" if unshown else self.likely

@@ -84,7 +84,6 @@ class Scheduler:
         with self.lock:
             worker = Worker(launch, self.settings.memory, self.make_room)
             self._workers.add(worker)
-        self.make_room()
         return worker
 
     def make_room(self) -> None:
@@ -93,7 +92,7 @@ class Scheduler:
         Beyond each pool's first worker there may be two for each further job, as `verify` needs.
         """
         if not self.lock.acquire(blocking=False):
-            return  # A worker is being started, and this runs again after that.
+            return  # Its holder may be waiting for this very thread.
         try:
             running = [worker for worker in self._workers if worker.running]
             extra = [w for pool in self._pools.values() for w in pool.running()[1:]]
@@ -181,6 +180,7 @@ class Pool:
                 worker.prepare(b'{"op":"prepare"}', self.settings.timeout)
             self.workers.append(worker)
             self._vacant.put(worker)
+            self.scheduler.make_room()
             return worker
 
     def choose(self) -> Worker | NoAnswer:

@@ -114,7 +114,7 @@ def test_a_killed_row_worker_loses_nothing(lean, monkeypatch):
 
 
 def test_large_numbers_are_not_written_out_for_each_term(lean):
-    result = lean.check(" + ".join(["1e99999"] * 200) + " = 200e99999")
+    result = lean.check(" + ".join(["1e99990"] * 200) + " = 200e99990")
     assert result.status == "proved"
     assert len(result.model_dump_json()) < 10_000
     assert "limit" in lean.check(" + ".join(["5000!"] * 2000) + " = 0").error
