@@ -1,4 +1,4 @@
-"""The Python API, which every front end calls.
+"""The Python API, which every front end calls. Each method hands its work to one folder.
 
 Heavy modules are imported inside the methods, after Lean has been told to start.
 """
@@ -54,7 +54,13 @@ class Session:
         library: Library | str | os.PathLike[str] | Literal[False] | None = None,
         unconfined: bool = False,
     ) -> None:
-        """With no `library`, `RESIMIND_LIBRARY` may name one. With False, nothing is stored."""
+        """Starts nothing until it is first used. Raises `InputError` for a bad limit or library.
+
+        `jobs` is how many items may be worked on at once, `timeout` the seconds for each, and `memory`
+        the megabytes for each worker. `project` is a Lake project whose toolchain and imports to use.
+        With no `library`, `RESIMIND_LIBRARY` may name one; with False, nothing is stored.
+        `unconfined` runs untrusted Lean without a sandbox.
+        """
         if isinstance(library, str | os.PathLike) or library is None:
             library = open_library(library, project)
         self.library: Library | None = library or None
@@ -66,6 +72,7 @@ class Session:
             Settings(jobs, timeout, memory, folder, download, not unconfined)
         )
         self.pool = scheduler[Role.CERTIFICATES]
+        self._repls: dict[Role, Repl] = {}
         self._close = weakref.finalize(self, scheduler.close)
 
     def __enter__(self) -> Self:
@@ -75,6 +82,7 @@ class Session:
         self.close()
 
     def close(self) -> None:
+        """Ends the workers. Whatever is asked afterwards is `unknown`."""
         self._close()
 
     def start(self, *, interactive: bool = False) -> None:
@@ -88,7 +96,11 @@ class Session:
         variables: Sequence[object] = (),
         repair: bool = True,
     ) -> ChainResult:
-        """One chain: as text, as a row, as a SymPy relation, or as its members one by one."""
+        """Checks one chain, given as text, as a row, as a SymPy relation, or as its members one by one.
+
+        `hyps` are assumed, and `variables` are names to be kept whole. Text that cannot be read
+        gives an `invalid` result, and raises nothing.
+        """
         self.start()
         from resimind_lean.reading.rows import listed
 
@@ -103,7 +115,10 @@ class Session:
     def check_many(
         self, chains: Iterable[object], *, repair: bool = True, live: bool = False
     ) -> Iterator[ChainResult]:
-        """Results in order. `chains` is consumed only a little ahead of them."""
+        """Checks each chain, and yields the results in order, reading only a bounded way ahead.
+
+        With `live`, chains are read on another thread, so that no result waits for the next.
+        """
         self.start()
         from resimind_lean.reading.rows import Row
 
@@ -118,7 +133,10 @@ class Session:
         repair: bool = True,
         on_skip: Callable[[ChainResult], object] | None = None,
     ) -> Iterator[ChainResult]:
-        """`on_skip` is told of each formula in a document that is not taken as a claim."""
+        """Yields a result for each chain in a file, or raises `InputError` if it cannot be opened.
+
+        `on_skip` is told of each formula in a document that is not taken as a claim.
+        """
         from resimind_lean.reading.files import read_file
 
         for result in self.check_rows(read_file(Path(path)), repair=repair):
@@ -135,7 +153,7 @@ class Session:
         live: bool = False,
         emit: Path | None = None,
     ) -> Iterator[ChainResult]:
-        """`live` reads `rows` on another thread, so that no result waits for the next row."""
+        """As `check_many`, for rows from a reader. `emit` is a folder for a Lake project of the proofs."""
         results = self._checked(rows, repair=repair, live=live)
         if self.library and not self.library.frozen:
             from resimind_lean.memory.admission import storing
@@ -153,56 +171,61 @@ class Session:
         return check_rows(self.pool, rows, repair=repair, live=live)
 
     def with_library(self, library: Library) -> Self:
-        """A session on the same workers."""
+        """A session that uses the same workers and another library."""
         other = copy(self)
         other.library, other._origin = library, self
         for stale in ("memory", "_expander"):
             vars(other).pop(stale, None)
         return other
 
-    @cached_property
+    @property
     def repl(self) -> Repl:
-        """For the caller's own source."""
+        """Runs the caller's own Lean source, with no sandbox."""
         return self._repl_on(Role.SOURCE)
 
-    @cached_property
-    def _guarded_repl(self) -> Repl:
-        return self._repl_on(Role.TACTICS)
-
     def guarded(self, *, untrusted: bool = False) -> Repl:
-        """Confined wherever the system allows it. For what is `untrusted`, it must."""
+        """Runs Lean source in a sandbox.
+
+        Where the system has none, it runs the source without one, unless that is `untrusted`: then
+        using it raises `SetupError`.
+        """
         from resimind_lean.lean import confine
 
-        return self._guarded_repl if untrusted or confine.available() else self.repl
+        return self._repl_on(Role.TACTICS if untrusted or confine.available() else Role.SOURCE)
 
     def require_confinement(self) -> None:
-        """Raises unless Lean can be started confined, or the session was told not to."""
+        """Raises `SetupError` unless Lean can be started in a sandbox, or the session is unconfined."""
         self.scheduler[Role.TACTICS].launch()
 
     def _repl_on(self, role: Role) -> Repl:
         from resimind_lean.kernel.environments import Repl
 
-        return Repl(self.scheduler[role])
+        return self._repls.get(role) or self._repls.setdefault(role, Repl(self.scheduler[role]))
 
     def run(
         self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
     ) -> Environment:
-        """Elaborates a whole Lean file, imports and all."""
+        """Elaborates a whole Lean file, imports and all, and returns the environment after it.
+
+        Lean's errors are in its `messages`. Raises `SetupError` if the imports cannot be loaded, and
+        `NoAnswerError` if Lean times out or crashes.
+        """
         self.start(interactive=True)
         return self.repl.run(source, None, timeout, **options)
-
-    @cached_property
-    def _snippet_repl(self) -> Repl:
-        return self._repl_on(Role.SNIPPETS)
 
     def run_untrusted(self, source: str, *, timeout: float | None = None) -> Environment:
         """As `run`, but confined and audited. It gives no verdict: `verify` does."""
         from resimind_lean.verify.snippets import run_snippet
 
-        return run_snippet(self._snippet_repl, source, timeout or self.pool.settings.timeout)
+        return run_snippet(
+            self._repl_on(Role.SNIPPETS), source, timeout or self.pool.settings.timeout
+        )
 
     def goal(self, statement: str) -> ProofState:
-        """The proof state for a proposition, a theorem without its proof, or the last `sorry`."""
+        """The proof state for a proposition, a theorem without its proof, or the last `sorry`.
+
+        Raises `InputError` if Lean cannot read the statement, and otherwise as `run` does.
+        """
         from resimind_lean.kernel.environments import with_sorry
 
         return self.run(with_sorry(statement), statement=True).last_goal()
@@ -217,7 +240,11 @@ class Session:
         policy: Policy | None = None,
         untrusted: bool = False,
     ) -> Prover:
-        """With a library and no `policy`, one is fitted from the library's log."""
+        """A prover for one statement or file, within `budget`.
+
+        It asks `proposers`, by default our own, and then `model`. `allow_code` lets tactics run
+        arbitrary code. With a library and no `policy`, one is fitted from the library's log.
+        """
         from resimind_lean.agent.budget import Budget
         from resimind_lean.agent.library_use import LibraryUse
         from resimind_lean.agent.proving import Prover, local_proposers
@@ -240,7 +267,10 @@ class Session:
     def prove(
         self, /, statement: str, *, hyps: Sequence[object] = (), **options: Any
     ) -> ProofResult:
-        """Runs the loop on a Lean statement or a chain. `options` are those of `prover`."""
+        """Searches for a proof of a Lean statement, or of a chain under `hyps`.
+
+        `options` are those of `prover`. Raises `InputError` for `hyps` with a Lean statement.
+        """
         from resimind_lean.kernel.environments import is_lean
 
         if not is_lean(statement):
@@ -265,7 +295,10 @@ class Session:
         by: Method | None = None,
         learn: bool = True,
     ) -> Expanded:
-        """Multiplies out a polynomial in checked steps. Where no learned rule fits, it goes on `by` that."""
+        """Multiplies out a polynomial in checked steps, or raises `InputError` if it is none.
+
+        Learned rules go first. Where none fits, it goes on by the method `by`, or asks `model`.
+        """
         self.start()
         from resimind_lean.agent.budget import Budget
         from resimind_lean.domains.expansion import Expansion
@@ -288,9 +321,10 @@ class Session:
         budget: Budget | None = None,
         emit: Path | None = None,
     ) -> Solution:
-        """`problem` is its fields or its file. With a `proposal` among them, that alone is judged.
+        """Answers a domain's problem, given as fields or as a file, with theorems.
 
-        Otherwise the answers of `earlier` and of `route` go first, then `model`, then the search.
+        With a `proposal` among the fields, that alone is judged. Otherwise the answers of `earlier`
+        and of `route` go first, then `model`, then the search. Raises `InputError` for a bad problem.
         """
         self.start()
         from resimind_lean.agent.budget import Budget
@@ -316,7 +350,7 @@ class Session:
 
     @cached_property
     def memory(self) -> LibraryTasks:
-        """Adding to, searching and verifying the library, as far as that takes Lean."""
+        """The library's operations that need Lean. Raises `InputError` if there is no library."""
         from resimind_lean.agent.library_tasks import LibraryTasks
 
         if not self.library:
@@ -341,7 +375,7 @@ class Session:
     def verify_many(
         self, rows: Iterable[Mapping[str, Any]], **options: Any
     ) -> Iterator[VerifyResult]:
-        """Rows have `id`, `statement` and `proof`. `options` are those of `verify_rows`."""
+        """Yields a result for each row of `id`, `statement` and `proof`. `options` are those of `verify_rows`."""
         from resimind_lean.reading.rows import Row
 
         return self.verify_rows(
@@ -356,6 +390,11 @@ class Session:
         resume: Path | None = None,
         live: bool = False,
     ) -> Iterator[VerifyResult]:
+        """Yields a result for each row, in order.
+
+        `first_error` stops each proof at its first error. `resume` is a file in which verdicts are
+        kept, so that a later run can skip them. With `live`, no result waits for the next row.
+        """
         batches = self._batches
         from resimind_lean.verify.journal import Journal
 
@@ -369,7 +408,11 @@ class Session:
         return index(self.memory.library, self.repl, modules)
 
     def audit(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:
-        """Audits the session's project, with the chains and the library that its settings name."""
+        """Audits the session's project, with the chains and the library that its settings name.
+
+        `lock` records the theorems' statements, and `baseline` the known sorries. Raises `InputError`
+        if the session has no project.
+        """
         from resimind_lean.project.auditor import Auditor
         from resimind_lean.project.layout import ProjectSettings
 
@@ -401,7 +444,7 @@ def open_library(
     project: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Library | None:
-    """The library that the caller, the environment or the project's settings name, in that order."""
+    """Opens the library that the caller, the environment or the project's settings name, in that order."""
     folder = folder or os.environ.get("RESIMIND_LIBRARY")
     if project and not folder:
         from resimind_lean.project.layout import ProjectSettings

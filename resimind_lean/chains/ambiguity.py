@@ -13,7 +13,7 @@ from resimind_lean.reading.draft import Draft
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.vocabulary import Doubt
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.term import variables
+from resimind_lean.terms.term import has_calls, sides, variables
 
 # Someone who writes `price` or `p(x)` hardly means a product, unless only the product is right.
 _ONLY_IF_IT_HELPS = {Doubt.WORD, Doubt.CALL, Doubt.UNEQUAL, Doubt.CONDITION, Doubt.EULER}
@@ -42,11 +42,22 @@ def refuse_ambiguity(draft: Draft, derivation: Derivation) -> None:
     for _, pending, _ in links:
         if pending.likely == "proved" and if_imaginary(derivation, pending) is False:
             raise ReadError(f"ambiguous: {_Reading(_HOLDS, pending)}, but not {IF_IMAGINARY}")
+        if has_calls(pending.goal[1:]) and _has_complex_roots(derivation, pending):
+            raise ReadError(
+                f"ambiguous: {_Reading('is undefined', pending)}, but not {IF_IMAGINARY}"
+            )
     if not failing and _may_be_laws(derivation):
         raise ReadError(
             f"ambiguous: {_Reading(_HOLDS, links[0].pending)}, but the lines may be separate laws; "
             "join steps with =>, or put each law in a row of its own"
         )
+
+
+def _has_complex_roots(derivation: Derivation, pending: Pending) -> bool:
+    """Whether a root has no real value in a chain that goes on to write `i`."""
+    chain = derivation.chain
+    has_unit = "i" not in chain.declared and "i" in variables(sides(chain.claims))
+    return has_unit and pending.verdict().status == "undefined" and bool(pending.verdict().domain)
 
 
 def _may_be_laws(derivation: Derivation) -> bool:

@@ -41,6 +41,7 @@ _IGNORED = re.compile(
     r"|(?:^|(?<=\n)|(?<=\\\\))[ \t]*%.*|(?<=\s)%(?=[ \t]*(?:[a-zA-Z]{2}|%)).*|(?<=[^\d\s])%\n"
     r"|\\(?:left|right)\.|\\(?:left|right|[Bb]igg?[lrm]?|displaystyle|textstyle|nonumber|notag|limits)(?![a-zA-Z]))+"
 )
+_PRICES = re.compile(r"\s*(?:\$\.?\d[^$]*+)+")
 _WIDE = re.compile(r"(?<!\\)\$|\\[])]|\\hspace|(?:(?:\\[;: ]|~)\s*){2}")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
 _LAYOUTS = frozenset(
@@ -101,8 +102,8 @@ _KEYWORDS = CONDITIONS | QUANTIFIERS | {"or", "and"}
 
 
 def is_latex(text: str) -> bool:
-    """Whether the text has a backslash, opens with `$`, or has a subscript that only LaTeX allows."""
-    if "\\" in text or text.lstrip().startswith("$"):
+    """Whether the text has a backslash, opens with a `$` that is no price, or has a subscript that only LaTeX allows."""
+    if "\\" in text or (text.lstrip().startswith("$") and not _PRICES.fullmatch(text)):
         return True
     return "_" in text and bool(re.search(r"\}_|\^[0-9]_|_\{\w*[^\w}]", text))
 
@@ -379,6 +380,8 @@ class _Scanner:
     def environment(self, edge: str, name: str) -> None:
         if name not in _LAYOUTS:
             self.fail(f"the environment {name} is not supported")
+        if edge == "begin" and self.last() == "[":
+            self.fail("a system in braces is not read; join its equations with `and`")
         if edge == "begin" and name in ("array", "alignat", "alignedat"):
             self.take(_FLAT_GROUP)
 

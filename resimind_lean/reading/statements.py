@@ -188,7 +188,9 @@ class _Reader(Parser):
             worked_out += assertions[1:]  # As `6/2 = 3` is in `x = 6/2 = 3 or x = 0`.
             if self.peek(self.peek() == ",") != "or":
                 return _Item(
-                    separator, formula, [Assertion(tuple(cases), either=True), *worked_out]
+                    separator,
+                    formula,
+                    [Assertion(tuple(cases), True, bool(worked_out)), *worked_out],
                 )
             self.index += 1 + (self.peek() == ",")
             option, assertions = self.relations()
