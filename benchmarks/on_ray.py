@@ -11,7 +11,7 @@ from time import perf_counter
 import psutil
 from families import expansion
 
-sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "frontends"))
 from cluster import isolated, two_nodes
 
 COUNT = 20_000
