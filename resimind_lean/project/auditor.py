@@ -12,7 +12,7 @@ from resimind_lean.lean.protocol import Inspected, Rest
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.project import ratchets
 from resimind_lean.project.findings import Finding, Kind, ProjectAudit
-from resimind_lean.project.layout import SETTINGS, Layout, ProjectSettings
+from resimind_lean.project.layout import LOG_TAIL, SETTINGS, Layout, ProjectSettings
 from resimind_lean.project.replay import inspect
 
 _LOGGED = re.compile(r"^(error|warning): (?:\./)*(.+?\.lean):(\d+):\d+: (.*)", re.MULTILINE)
@@ -21,11 +21,19 @@ _LAKEFILES = ("lakefile.lean", "lakefile.toml")
 
 @dataclass
 class Auditor:
+    """The audit of one Lake project, under its settings."""
+
     project: Path
     pool: Pool
     settings: ProjectSettings
 
     def run(self, *, lock: bool = False, baseline: bool = False) -> ProjectAudit:
+        """Builds and replays the project, and returns what is wrong with it.
+
+        `lock` records the theorems' statements, and `baseline` writes or shortens the list of known
+        sorries. Raises `InputError` if there is nothing to audit, and `SetupError` if Lake cannot
+        load the project.
+        """
         layout = Layout(self.project, self.pool.build().toolchain)
         targets = layout.chosen(self.settings)
         roots = [root for target in targets for root in layout.roots(target)]
@@ -66,16 +74,13 @@ class Auditor:
         ]
         lakefile = next(name for name in _LAKEFILES if (self.project / name).exists())
         return errors or [
-            Finding(kind="build", message=f"the build failed:\n{log[-2000:]}", file=lakefile)
+            Finding(kind="build", message=f"the build failed:\n{log[-LOG_TAIL:]}", file=lakefile)
         ]
 
     def _unsound(self, module: Inspected, file: str) -> Iterator[Finding]:
         if module.refusal:
-            yield Finding(
-                kind="kernel",
-                message=f"the kernel refuses this module: {module.refusal}",
-                file=file,
-            )
+            message = f"the kernel refuses this module: {module.refusal}"
+            yield Finding(kind="kernel", message=message, file=file)
         # One finding of each kind for a declaration, with the shortest path.
         groups: dict[tuple[str, Kind], list[Rest]] = {}
         for rest in sorted(module.rests, key=lambda rest: (rest.line, len(rest.path), rest.path)):
@@ -125,6 +130,7 @@ class Auditor:
         for target in sorted(set(others.values())):
             message = f"the target {target} was not audited; `targets` in {SETTINGS} can add it"
             yield Finding(kind="note", status="accepted", message=message, file=SETTINGS)
+        patterns = (*_LAKEFILES, *self.settings.ignore)
         for folder, subfolders, names in os.walk(self.project):
             # A folder with a lakefile of its own is another project.
             subfolders[:] = sorted(
@@ -133,11 +139,9 @@ class Auditor:
                 if name[0] != "." and not any(Path(folder, name, f).exists() for f in _LAKEFILES)
             )
             for file in (
-                self._shown(Path(folder, name)) for name in sorted(names) if name.endswith(".lean")
+                self._shown(Path(folder, n)) for n in sorted(names) if n.endswith(".lean")
             ):
-                ignored = any(
-                    fnmatch(file, pattern) for pattern in (*_LAKEFILES, *self.settings.ignore)
-                )
+                ignored = any(fnmatch(file, pattern) for pattern in patterns)
                 if not (ignored or file in audited or file in others):
                     message = f"no audited target imports this file; import it, or `ignore` it in {SETTINGS}"
                     yield Finding(kind="unimported", status="unknown", message=message, file=file)

@@ -10,6 +10,8 @@ Kind = Literal[
 
 
 class Finding(Record):
+    """One problem or note from an audit, with its place. `file` is relative to the project."""
+
     kind: Kind
     status: Literal["rejected", "invalid", "unknown", "accepted"] = "rejected"
     """`accepted` is for what is only noted, such as a sorry in the baseline."""
@@ -22,6 +24,8 @@ class Finding(Record):
 
 
 class ProjectAudit(Record):
+    """An audit's findings, and how much it covered. Unchanged modules are not `replayed`."""
+
     findings: tuple[Finding, ...]
     modules: int = 0
     replayed: int = 0

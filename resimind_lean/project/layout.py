@@ -14,9 +14,12 @@ from resimind_lean.lean.protocol import Record
 from resimind_lean.lean.toolchain import Toolchain, cache_folder
 
 SETTINGS = "resimind.toml"
+LOG_TAIL = 2000  # Characters of Lake's output to quote. The error comes last.
 
 
 class ProjectSettings(Record):
+    """The contents of `resimind.toml`."""
+
     model_config = ConfigDict(extra="forbid")
 
     targets: tuple[str, ...] = ()
@@ -30,6 +33,7 @@ class ProjectSettings(Record):
 
     @classmethod
     def of(cls, project: Path) -> "ProjectSettings":
+        """Reads the project's settings, if it has any. Raises `InputError` if they are wrong."""
         path = project / SETTINGS
         try:
             return cls.model_validate(
@@ -42,6 +46,11 @@ class ProjectSettings(Record):
 
 
 class Layout:
+    """A project's targets, and where their sources and built modules are.
+
+    Raises `InputError` if the lakefile cannot be read, and `SetupError` if Lake cannot load it.
+    """
+
     def __init__(self, project: Path, toolchain: Toolchain) -> None:
         self._project, self._toolchain = project, toolchain
         self._config = _configuration(project, toolchain)
@@ -52,19 +61,18 @@ class Layout:
         }
         defaults = [name.strip("«»") for name in self._config.get("defaultTargets", [])]
         self.defaults = [name for name in defaults if name in self.targets] or list(self.targets)
-        self.built = (
-            project
-            / self._config.get("buildDir", ".lake/build")
-            / self._config.get("leanLibDir", "lib/lean")
-        )
+        build = project / self._config.get("buildDir", ".lake/build")
+        self.built = build / self._config.get("leanLibDir", "lib/lean")
 
     def chosen(self, settings: ProjectSettings) -> Sequence[str]:
+        """Returns the targets to audit. Raises `InputError` if one does not exist."""
         targets = settings.targets or self.defaults or ["any target"]
         if unknown := [name for name in targets if name not in self.targets]:
             raise InputError(f"{self._project} has no library or executable {unknown[0]}")
         return targets
 
     def build(self, modules: Sequence[str]) -> CompletedProcess[str]:
+        """Has Lake build the modules, and returns its process whether it failed or not."""
         # Modules, not targets: linking an executable would show nothing more.
         return self._toolchain.run_lake(self._project, "build", *(f"+{name}" for name in modules))
 
@@ -74,7 +82,7 @@ class Layout:
         ).resolve()
 
     def roots(self, name: str) -> Iterator[str]:
-        """The modules that building the target starts from."""
+        """Yields the modules that building the target starts from."""
         target = self.targets[name]
         if target["kind"] == "lean_exe":
             yield target.get("root", name)
@@ -84,23 +92,21 @@ class Layout:
             stem = glob.removesuffix(".+").removesuffix(".*")
             if not glob.endswith(".+"):
                 yield stem
-            below = (
-                (self._sources(target) / module_path(stem)).rglob("*.lean") if stem != glob else ()
-            )
-            for path in below:
+            if stem == glob:
+                continue
+            for path in (self._sources(target) / module_path(stem)).rglob("*.lean"):
                 parts = path.relative_to(self._sources(target)).with_suffix("").parts
                 yield ".".join(part if part.isidentifier() else f"«{part}»" for part in parts)
 
     def source(self, module: str) -> Path | None:
-        paths = (
-            self._sources(target) / f"{module_path(module)}.lean"
-            for target in self.targets.values()
-        )
+        """Returns the module's source file, or None if it is not one of the project's."""
+        file = f"{module_path(module)}.lean"
+        paths = (self._sources(target) / file for target in self.targets.values())
         return next((path for path in paths if path.is_file()), None)
 
 
 def module_path(module: str) -> str:
-    """Below a folder of sources or of built files, without the suffix."""
+    """Returns the module's path below a folder of sources or built files, without a suffix."""
     return "/".join(part.strip("«»") for part in module.split("."))
 
 
@@ -114,14 +120,12 @@ def _configuration(project: Path, toolchain: Toolchain) -> dict[str, Any]:
 
             translated.parent.mkdir(parents=True, exist_ok=True)
             with TemporaryDirectory(dir=translated.parent) as scratch:
-                done = toolchain.run_lake(
-                    project, "translate-config", "toml", f"{scratch}/lakefile.toml"
-                )
+                draft = Path(scratch, "lakefile.toml")
+                done = toolchain.run_lake(project, "translate-config", "toml", str(draft))
                 if done.returncode:
-                    raise SetupError(
-                        f"Lake cannot load {project}:\n{(done.stdout + done.stderr)[-2000:]}"
-                    )
-                Path(scratch, "lakefile.toml").replace(translated)
+                    log = done.stdout + done.stderr
+                    raise SetupError(f"Lake cannot load {project}:\n{log[-LOG_TAIL:]}")
+                draft.replace(translated)
         path = translated
     try:
         return tomllib.loads(

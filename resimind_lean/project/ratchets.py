@@ -12,15 +12,9 @@ BASELINE = "resimind.baseline"
 
 
 def _read(path: Path) -> list[tuple[str, str]]:
-    lines = (
-        (line.strip() for line in path.read_text("utf-8-sig", "replace").splitlines())
-        if path.exists()
-        else ()
-    )
-    return [
-        (first, rest.strip())
-        for first, _, rest in (line.partition(" ") for line in lines if line[:1] not in ("", "#"))
-    ]
+    text = path.read_text("utf-8-sig", "replace") if path.exists() else ""
+    pairs = (line.strip().partition(" ") for line in text.splitlines())
+    return [(first, rest.strip()) for first, _, rest in pairs if first[:1] not in ("", "#")]
 
 
 def _write(path: Path, heading: str, pairs: Iterable[tuple[str, str]]) -> None:
@@ -29,7 +23,7 @@ def _write(path: Path, heading: str, pairs: Iterable[tuple[str, str]]) -> None:
 
 
 def _statement_hash(theorem: str, meanings: Mapping[str, Meaning], *, literal: bool = False) -> str:
-    """It covers the project's definitions that the statement rests on."""
+    """Hashes the statement together with the project's definitions that it rests on."""
     reached, waiting = dict[str, str](), [theorem]
     while waiting:
         name = waiting.pop()
@@ -41,6 +35,7 @@ def _statement_hash(theorem: str, meanings: Mapping[str, Meaning], *, literal: b
 
 
 def write_lock(project: Path, meanings: Mapping[str, Meaning]) -> None:
+    """Writes `resimind.lock`, with the hash of each theorem's statement."""
     heading = "The theorems that `resimind-lean ci` requires, each with the hash of its statement."
     locked = (name for name, meaning in meanings.items() if meaning.locked)
     _write(project / LOCK, heading, ((_statement_hash(name, meanings), name) for name in locked))
@@ -49,6 +44,10 @@ def write_lock(project: Path, meanings: Mapping[str, Meaning]) -> None:
 def against_lock(
     project: Path, meanings: Mapping[str, Meaning], places: Mapping[str, tuple[str, int]]
 ) -> Iterator[Finding]:
+    """Yields a finding for each locked theorem that has changed or is gone.
+
+    `places` has the file and line of each theorem that the project has now.
+    """
     for digest, name in _read(project / LOCK):
         # The locks of version 0.1 have the literal hash.
         hashes = (_statement_hash(name, meanings, literal=literal) for literal in (False, True))
@@ -60,7 +59,10 @@ def against_lock(
 
 
 def against_baseline(project: Path, findings: Sequence[Finding], *, update: bool) -> list[Finding]:
-    """`update` writes the first baseline, and from then on only takes entries out."""
+    """Returns the findings with the known sorries accepted, and a note for each that is gone.
+
+    `update` writes the first baseline, and from then on only takes entries out.
+    """
     path = project / BASELINE
     present = {
         (finding.path[-1], finding.name or "") for finding in findings if finding.kind == "sorry"
@@ -68,11 +70,8 @@ def against_baseline(project: Path, findings: Sequence[Finding], *, update: bool
     known = set(_read(path))
     if update:
         known = known & present if path.exists() else present
-        _write(
-            path,
-            "The known sorries. `resimind-lean ci --baseline` can only shorten this list.",
-            known,
-        )
+        heading = "The known sorries. `resimind-lean ci --baseline` can only shorten this list."
+        _write(path, heading, known)
     judged = [
         finding.model_copy(update={"status": "accepted"})
         if finding.kind == "sorry" and (finding.path[-1], finding.name) in known

@@ -25,7 +25,11 @@ from resimind_lean.project.layout import Layout, module_path
 def inspect(
     pool: Pool, layout: Layout, roots: list[str], *, meanings: bool
 ) -> tuple[dict[str, Inspected], int]:
-    """Each module's result, and how many had to be replayed."""
+    """Returns the result for each project module that the roots reach, and how many were replayed.
+
+    `meanings` also asks what each statement means, for the lock. Raises `SetupError` if a module is
+    not where Lake should have built it.
+    """
     # Not in the project, where a commit could plant it.
     cache = cache_folder() / "projects" / f"{sha256(bytes(layout.built)).hexdigest()}.json"
     stored = TypeAdapter(dict[str, Inspected])
@@ -78,16 +82,13 @@ def _keys(
     """For each module, a hash of it and of all below it; and what it reaches outside the project."""
     keys: dict[str, str] = {}
     outside: dict[str, set[str]] = {}
-    for name in TopologicalSorter(
-        {name: module.imports for name, module in modules.items()}
-    ).static_order():
+    imports = {name: module.imports for name, module in modules.items()}
+    for name in TopologicalSorter(imports).static_order():
         digest = sha256(setting.encode())
         if module := modules.get(name):
-            for part in (
-                *(path.read_bytes() for path in module.files),
-                *(keys[i].encode() for i in module.imports),
-            ):
-                digest.update(part)
+            for path in module.files:
+                digest.update(path.read_bytes())
+            digest.update("".join(keys[i] for i in module.imports).encode())
         else:
             # Lake's trace of a dependency's module covers all that it imports.
             traces = (

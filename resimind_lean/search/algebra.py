@@ -1,6 +1,11 @@
-"""Terms as FLINT polynomials and rational functions, and back."""
+"""Terms as FLINT polynomials and rational functions, and back.
 
-from collections.abc import Iterable, Iterator, Sequence
+FLINT cannot be interrupted, so the size of each product and power is estimated first. Arithmetic
+here raises `GaveUp` at a limit, and `TooHardError` if a hurried search meets a slow step.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import reduce
 from math import comb, prod
 
@@ -23,21 +28,21 @@ from resimind_lean.terms.term import (
 from resimind_lean.terms.values import exact
 
 Polynomial = fmpq_mpoly
-MAX_MONOMIALS = 200_000
-_MAX_WORK = 200_000_000  # FLINT cannot be interrupted, so each step is kept to about a second.
-_MAX_GENERATORS = 2_000
-_HIGHEST_FACTORED = 200
-
-
-_HURRIED_MONOMIALS, _HURRIED_DEGREE = 5_000, 64
+MAX_MONOMIALS = 200_000  # The kernel could not check a longer polynomial in useful time.
+_MAX_WORK = 200_000_000  # Products of monomials in one step: about a second.
+_MAX_GENERATORS = 2_000  # Every monomial stores an exponent for each.
+_HIGHEST_FACTORED = 200  # The degree beyond which factoring may not end.
+# Beyond these, a step is too slow for a process that cannot be stopped.
+_HURRIED_MONOMIALS, _HURRIED_DEGREE, _HURRIED_WORK = 5_000, 64, _MAX_WORK // 20
 
 
 def unknowns_in(polynomial: Polynomial) -> frozenset[int]:
-    """The numbers of the generators that occur in it."""
+    """Returns the numbers of the generators that occur in the polynomial."""
     return frozenset(index for index, degree in enumerate(polynomial.degrees()) if degree > 0)
 
 
 def checked_product(a: Polynomial, b: Polynomial) -> Polynomial:
+    """Returns `a * b`, or raises `GaveUp` if that would be too large."""
     pairs = len(a) * len(b)
     if pairs > MAX_MONOMIALS:
         box = prod(int(m + n) + 1 for m, n in zip(a.degrees(), b.degrees(), strict=True))
@@ -67,12 +72,38 @@ def _small_enough(polynomial: Polynomial) -> Polynomial:
 def _limit(monomials: int, work: int) -> None:
     if monomials > MAX_MONOMIALS or work > _MAX_WORK:
         raise GaveUp(f"multiplying out would pass the limit of {MAX_MONOMIALS:,} terms")
-    if work > _MAX_WORK // 20 and is_hurried():
+    if work > _HURRIED_WORK and is_hurried():
         raise TooHardError
 
 
+def nearest(value: float, denominator: int) -> fmpq:
+    """Returns the closest fraction whose denominator is at most the one given."""
+    return fmpq(*Fraction(value).limit_denominator(denominator).as_integer_ratio())
+
+
+def completed_squares(matrix: Sequence[Sequence[fmpq]]) -> list[tuple[fmpq, list[fmpq]]] | None:
+    """Writes `x·Mx` as a sum of `weight * (direction·x)^2`, for a symmetric matrix `M`.
+
+    Returns the positive weights with their directions, or None if the form can be negative.
+    """
+    rows, squares = [list(row) for row in matrix], []
+    for i, row in enumerate(rows):
+        if row[i] < 0 or (not row[i] and any(row[i:])):
+            return None
+        if row[i]:
+            direction = [fmpq(0)] * i + [value / row[i] for value in row[i:]]
+            squares.append((row[i], direction))
+            for j, ratio in enumerate(direction[i + 1 :], i + 1):
+                if ratio:
+                    rows[j][j:] = [a - ratio * b for a, b in zip(rows[j][j:], row[j:], strict=True)]
+    return squares
+
+
 class Ratio:
-    """A quotient in lowest terms. Polynomials, the usual case, have no denominator."""
+    """A quotient of polynomials in lowest terms.
+
+    `below` is None for a polynomial, the usual case. A zero denominator raises `ZeroDivisionError`.
+    """
 
     __slots__ = ("above", "below")
 
@@ -86,6 +117,7 @@ class Ratio:
 
     @property
     def denominator(self) -> Polynomial:
+        """The denominator, which is one for a polynomial."""
         return self.above.context().constant(1) if self.below is None else self.below
 
     def __add__(self, other: "Ratio") -> "Ratio":
@@ -117,8 +149,18 @@ class Ratio:
         return Ratio(_checked_power(self.above, k), below)
 
 
+def _over(term: Term, denominator: object) -> Term:
+    return term if denominator == 1 else (*term, str(denominator), "/")
+
+
+def _scaled(coefficient: fmpq, factors: list[Term]) -> tuple[bool, Term]:
+    top = abs(coefficient.p)
+    term = product([(str(top),), *factors] if top != 1 else factors)
+    return coefficient < 0, _over(term, coefficient.q)
+
+
 class Ring:
-    """Polynomials whose generators are the variables and the calls of some terms."""
+    """Polynomials whose generators, the `atoms`, are the variables and calls of some terms."""
 
     def __init__(self, terms: Iterable[Term]) -> None:
         self._ratios: dict[Term, Ratio] = {}
@@ -133,6 +175,7 @@ class Ring:
         self._leaves = Leaves(lambda digits: Ratio(self.constant(exact(digits))), self._generator)
 
     def constant(self, value: fmpq | int) -> Polynomial:
+        """Returns the number as a polynomial."""
         return self.context.constant(value)
 
     def _position(self, name: str) -> int:
@@ -143,6 +186,7 @@ class Ring:
         return Ratio(self.context.gen(self._position(name)))
 
     def ratio(self, term: Term) -> Ratio:
+        """Returns the term multiplied out. Raises `ZeroDivisionError` if a divisor is zero."""
         if term not in self._ratios:
             check_time()
             plain = self._without_calls(term) if self._calls else term
@@ -150,10 +194,15 @@ class Ring:
         return self._ratios[term]
 
     def value(self, term: Term, point: Sequence[fmpq]) -> fmpq:
+        """Returns the term's value at a point that has a number for each atom."""
         leaves = Leaves(exact, lambda name: point[self._position(name)])
         return evaluate(self._without_calls(term) if self._calls else term, leaves)
 
     def factor(self, polynomial: Polynomial) -> tuple[fmpq, Sequence[tuple[Polynomial, int]]]:
+        """Returns the constant factor, and the others with their exponents.
+
+        A polynomial of very high degree is returned as its own single factor.
+        """
         if polynomial.total_degree() > _HIGHEST_FACTORED and len(polynomial) > 1:
             return fmpq(1), [(polynomial, 1)]
         if (key := str(polynomial)) not in self._factors:
@@ -162,17 +211,13 @@ class Ring:
         return self._factors[key]
 
     def content(self, polynomial: Polynomial) -> fmpq:
-        """What to divide by, to leave coprime integer coefficients."""
+        """Returns the positive number by which to divide, to leave coprime whole coefficients."""
         return reduce(fmpq.gcd, polynomial.coeffs(), fmpq(0))
 
     def compact(self, polynomial: Polynomial) -> Term:
-        """With one division at most, which is much cheaper for the kernel than one a term."""
+        """Returns a term with one division at most, which the kernel checks much faster."""
         scale = self.content(polynomial).q
-        return (
-            self.term(polynomial)
-            if scale == 1
-            else (*self.term(polynomial * scale), str(scale), "/")
-        )
+        return _over(self.term(polynomial * scale), scale)
 
     def _without_calls(self, term: Term) -> list[str]:
         tokens = []
@@ -185,28 +230,25 @@ class Ring:
         return tokens[::-1]
 
     def monomial(self, exponents: Iterable[int], coefficient: fmpq) -> tuple[bool, Term]:
-        """Whether it is negative, and its absolute value."""
+        """Returns whether the monomial is negative, and the term for its absolute value."""
         factors = [power(atom, int(k)) for atom, k in zip(self.atoms, exponents, strict=False) if k]
-        top = abs(coefficient.p)
-        term = product([(str(top),), *factors] if top != 1 else factors)
-        return coefficient < 0, term if coefficient.q == 1 else (*term, str(coefficient.q), "/")
-
-    def monomials(self, polynomial: Polynomial) -> Iterator[tuple[bool, Term]]:
-        return (
-            self.monomial(exponents, coefficient) for exponents, coefficient in polynomial.terms()
-        )
+        return _scaled(coefficient, factors)
 
     def term(self, polynomial: Polynomial) -> Term:
-        return signed_sum(self.monomials(polynomial))
+        """Returns the polynomial as a sum of monomials, those of highest degree first."""
+        return signed_sum(self.monomial(*each) for each in polynomial.terms())
 
     def factored(self, polynomial: Polynomial) -> Term:
+        """Returns the polynomial as a product of its factors."""
         content, factors = self.factor(polynomial)
         parts = [power(self.term(factor), int(k)) for factor, k in factors]
-        top = abs(content.p)
-        term = product([(str(top),), *parts] if top != 1 else parts)
-        return signed_sum([(content < 0, term if content.q == 1 else (*term, str(content.q), "/"))])
+        return signed_sum([_scaled(content, parts)])
 
     def quotient(self, ratio: Ratio) -> Term:
+        """Returns the ratio as a term.
+
+        A fraction gets whole coefficients and a factored divisor.
+        """
         if ratio.below is None:
             return self.term(ratio.above)
         scale = fmpq(1)

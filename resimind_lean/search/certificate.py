@@ -19,13 +19,15 @@ Witness = tuple[Any, ...]
 
 @dataclass(frozen=True)
 class Absurd:
-    """The witness is identically zero, though its shape says that it is not zero."""
+    """A proof whose witness is identically zero, though its shape says that it is not zero."""
 
     witness: Witness
 
 
 @dataclass(frozen=True)
 class Cases:
+    """A proof by cases: one with `claim` as a further fact, and one with its negation."""
+
     claim: Claim
     holds: "Proof"
     fails: "Proof"
@@ -37,28 +39,32 @@ UNIT: Witness = ("num", "1")
 
 
 def fact(claim: Claim) -> Witness:
-    """Stands for `claim.difference()`."""
+    """Returns a witness for `claim.difference()`, with the sign that the claim gives it."""
     return ("fact", claim)
 
 
 def lemma(claim: Claim, proof: Proof) -> Witness:
+    """Like `fact`, for a claim that is no fact yet. `proof` refutes its negation."""
     return ("lemma", claim, proof)
 
 
 def anything(term: Term) -> Witness:
+    """Returns a witness for a term of unknown sign."""
     return ("any", term)
 
 
 def negate(witness: Witness) -> Witness:
+    """Returns a witness for minus the one given."""
     return ("neg", witness)
 
 
 def square(witness: Witness) -> Witness:
+    """Returns a witness for the square of the one given."""
     return ("square", witness)
 
 
 def add(*witnesses: Witness) -> Witness:
-    """A long sum is balanced, so that the kernel merges each monomial only a few times."""
+    """Returns their sum. A long one is balanced, so that the kernel merges monomials seldom."""
     if len(witnesses) > _LONGEST_FLAT_SUM:
         half = len(witnesses) // 2
         return ("add", add(*witnesses[:half]), add(*witnesses[half:]))
@@ -66,16 +72,22 @@ def add(*witnesses: Witness) -> Witness:
 
 
 def multiply(*witnesses: Witness) -> Witness:
+    """Returns their product, without factors of one."""
     factors = [witness for witness in witnesses if witness != UNIT] or [UNIT]
     return factors[0] if len(factors) == 1 else ("mul", *factors)
 
 
 def constant(value: fmpq) -> Witness:
+    """Returns a witness for a rational number."""
     size = multiply(("num", str(abs(value.p))), ("inverse", str(value.q)) if value.q != 1 else UNIT)
     return negate(size) if value < 0 else size
 
 
 def encode(proof: Proof, facts: Sequence[Claim]) -> dict[str, Any]:
+    """Returns the proof as the worker reads it, with each fact as its index in `facts`.
+
+    Raises `ValueError` if the proof cites a claim that is neither among them nor proved in it.
+    """
     if isinstance(proof, Absurd):
         needed = _first_lemma(proof.witness, facts)
         if not needed:
@@ -89,15 +101,14 @@ def encode(proof: Proof, facts: Sequence[Claim]) -> dict[str, Any]:
 
 
 def cited_facts(encoded: Any) -> Iterator[int]:
-    """The numbers of the facts that an encoded proof uses."""
+    """Yields the numbers of the facts that an encoded proof uses."""
     if isinstance(encoded, dict):
         encoded = [part for name, part in encoded.items() if name != "claim"]
     if isinstance(encoded, list | tuple) and encoded[0] != "any":
-        yield from (
-            [encoded[1]]
-            if encoded[0] == "fact"
-            else (n for part in encoded for n in cited_facts(part))
-        )
+        if encoded[0] == "fact":
+            yield encoded[1]
+        else:
+            yield from (number for part in encoded for number in cited_facts(part))
 
 
 def _first_lemma(witness: Witness, facts: Sequence[Claim]) -> Witness | None:

@@ -23,6 +23,9 @@ TIMED_OUT = NoAnswer(
 )
 
 
+_LONGEST_RUN = 1e6  # Seconds. The solvers want a finite limit.
+
+
 class GaveUp(Exception):  # noqa: N818
     """A search met one of its limits, which `cause` names."""
 
@@ -42,7 +45,10 @@ _clock = ContextVar("clock", default=_Clock())  # noqa: B039
 
 
 class Limit:
-    """Within this context, searches give up after `seconds`, and are hurried after `patience`."""
+    """A context in which searches raise `GaveUp` after `seconds`.
+
+    With a finite `patience` they are hurried, and raise `TooHardError` after that many seconds.
+    """
 
     def __init__(self, seconds: float, patience: float = inf) -> None:
         outer, now = _clock.get(), monotonic()
@@ -69,11 +75,15 @@ def paused() -> Iterator[None]:
 
 
 def is_hurried() -> bool:
+    """Returns whether the current search must avoid steps that could take long."""
     return _clock.get().patience < inf
 
 
 def check_time() -> None:
-    """Raises `GaveUp` if time is up or the caller has left, and `TooHardError` if patience is."""
+    """Raises `GaveUp` if time is up or the caller has left.
+
+    Raises `TooHardError` if a hurried search has used up its patience.
+    """
     clock, now = _clock.get(), monotonic()
     if cancellation.get().is_set():
         raise GaveUp(CANCELLED)
@@ -84,7 +94,7 @@ def check_time() -> None:
 
 
 def seconds_left() -> float:
-    """How long a solver may run. Raises as `check_time` does."""
+    """Returns how long a solver may run. Raises as `check_time` does."""
     check_time()
     clock = _clock.get()
-    return min(clock.deadline, clock.patience, monotonic() + 1e6) - monotonic()
+    return min(clock.deadline, clock.patience, monotonic() + _LONGEST_RUN) - monotonic()

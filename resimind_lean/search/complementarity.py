@@ -17,7 +17,11 @@ def minimise(
     slope: Sequence[fmpq],
     rows: Sequence[Row],
 ) -> tuple[Vector, Vector] | None:
-    """A least point of `x·Hx/2 + slope·x` and each row's multiplier. None if infeasible or unbounded."""
+    """Minimises the convex function `x·Hx/2 + slope·x` subject to the rows.
+
+    Returns a least point and each row's multiplier, or None if the problem is infeasible or
+    unbounded.
+    """
     size, zeros = len(slope), [fmpq(0)] * len(rows)
     # The conditions of Karush, Kuhn and Tucker, with x as the difference of two non-negative vectors.
     upper = [
@@ -29,6 +33,7 @@ def minimise(
 
 
 def feasible_point(size: int, rows: Sequence[Row]) -> Vector | None:
+    """Returns a point of `size` coordinates that meets every row, or None if there is none."""
     zeros = [fmpq(0)] * size
     found = minimise([zeros] * size, zeros, rows)
     return found[0] if found else None
@@ -44,17 +49,11 @@ def _lemke(system: Sequence[Sequence[fmpq]]) -> Vector | None:
         return [fmpq(0)] * n
     extra, constant = 2 * n, 2 * n + 1
     scales = [reduce(fmpz.lcm, (v.q for v in row), fmpz(1)) for row in system]
-    table = fmpz_mat(
-        [
-            [
-                *(int(i == j) for j in range(n)),
-                *(-(v * scale).p for v in row[:-1]),
-                -1,
-                (row[-1] * scale).p,
-            ]
-            for i, (row, scale) in enumerate(zip(system, scales, strict=True))
-        ]
-    )
+    rows: list[list[int | fmpz]] = []
+    for i, (row, scale) in enumerate(zip(system, scales, strict=True)):
+        *whole, offset = ((v * scale).p for v in row)
+        rows.append([*(int(i == j) for j in range(n)), *(-v for v in whole), -1, offset])
+    table = fmpz_mat(rows)
     basis, entering, divisor = list(range(n)), extra, fmpz(1)
     while True:
         check_time()
@@ -72,14 +71,11 @@ def _lemke(system: Sequence[Sequence[fmpq]]) -> Vector | None:
         (row,) = tied
         pivot = column[row]
         column[row] -= divisor
-        update = fmpz_mat(n, 1, column) * fmpz_mat(
-            1, constant + 1, [table[row, j] for j in range(constant + 1)]
-        )
+        pivot_row = fmpz_mat([[table[row, j] for j in range(constant + 1)]])
+        update = fmpz_mat(n, 1, column) * pivot_row
         table, divisor = (table * pivot - update) / (divisor if pivot > 0 else -divisor), abs(pivot)
         leaving, basis[row] = basis[row], entering
         if leaving == extra:
-            values = {
-                variable: fmpq(table[i, constant], divisor) for i, variable in enumerate(basis)
-            }
+            values = {basis[i]: fmpq(table[i, constant], divisor) for i in range(n)}
             return [values.get(n + j, fmpq(0)) for j in range(n)]
         entering = (leaving + n) % (2 * n)

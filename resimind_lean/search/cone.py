@@ -24,16 +24,22 @@ NORMALISING = (-1,)
 
 @dataclass(frozen=True)
 class Block:
+    """A product of facts, to be multiplied by a sum of squares of combinations of `basis`."""
+
     factors: tuple[Known, ...]
     product: Polynomial
-    """Of the factors, reduced by the equations."""
+    """The product of the factors, reduced by the equations."""
     basis: tuple[Polynomial, ...]
     strict: bool = False
 
 
 class Cone:
+    """The blocks that can be made from the `signed` facts, none of which is negative.
+
+    The last of them is tried first. As a rule, it is the denial of the goal.
+    """
+
     def __init__(self, facts: Facts, ideal: Ideal, signed: Sequence[Known]) -> None:
-        """The last of `signed` is the most wanted: as a rule, it is the denial of the goal."""
         self.facts, self.ideal, self.ring = facts, ideal, facts.ring
         self.one = self.ring.constant(1)
         distinct: dict[str, tuple[Known, Polynomial]] = {}
@@ -42,9 +48,8 @@ class Cone:
             if reduced.is_zero() or (reduced.is_constant() and reduced.leading_coefficient() > 0):
                 continue
             size = max(map(abs, reduced.coeffs()))
-            if (key := str(reduced / size)) not in distinct or known.strict > distinct[key][
-                0
-            ].strict:
+            key = str(reduced / size)
+            if key not in distinct or known.strict > distinct[key][0].strict:
                 distinct[key] = (known.scaled(1 / size), reduced / size)
         self.items = list(distinct.values())
         everything = [reduced for _, reduced in self.items] + ideal.basis
@@ -52,14 +57,15 @@ class Cone:
         self.homogeneous = all(
             len({sum(m) for m in p.monoms()}) == 1 and p.total_degree() > 0 for p in everything
         )
-        self.least_degree = max(
-            [int(p.total_degree()) for _, p in self.items[:1]] + [0 if self.items else 2]
-        )
+        self.least_degree = int(self.items[0][1].total_degree()) if self.items else 2
 
     def products(
         self, degree: int, most: int, *, repeat: bool, strict: bool = False
     ) -> list[Block]:
-        """Products of facts up to a degree, those with the fewest factors first."""
+        """Returns up to `most` products of facts within the degree, the shortest first.
+
+        `repeat` lets a product use a fact twice, and `strict` keeps to strict facts.
+        """
         items = [(k, p) for k, p in self.items if k.strict or not strict]
         level = [(Block((), self.one, (self.one,), strict=True), 0, 0)]
         found = [level[0][0]]
@@ -71,18 +77,14 @@ class Cone:
                     total = used + max(1, int(reduced.total_degree()))
                     if total <= max(degree, 1) and len(found) + len(level) < most:
                         product = self.ideal.normal(block.product * reduced)
-                        longer = Block(
-                            (*block.factors, known),
-                            product,
-                            (self.one,),
-                            block.strict and known.strict,
-                        )
+                        is_strict = block.strict and known.strict
+                        longer = Block((*block.factors, known), product, (self.one,), is_strict)
                         level.append((longer, total, index + (not repeat)))
             found += [block for block, _, _ in level]
         return found
 
     def monomials(self, room: int) -> tuple[Polynomial, ...]:
-        """Those whose squares fit into `room` degrees, and that the equations leave alone."""
+        """Returns the reduced monomials whose squares fit into `room` degrees."""
         if room < 0 or (self.homogeneous and room % 2):
             return ()
         return tuple(
@@ -98,13 +100,22 @@ class Cone:
             yield self.ring.context.term(fmpq(1), [chosen.count(i) for i in range(count)])
 
     def fits(self, block: Block, degree: int) -> bool:
+        """Returns whether the block can stand alone.
+
+        A homogeneous problem needs the full degree.
+        """
         return not self.homogeneous or block.product.total_degree() == degree
 
     def column(self, block: Block, multiplier: Polynomial) -> Column:
+        """Returns the coefficients of the block times the multiplier, by monomial."""
         column = dict(self.ideal.normal(block.product * multiplier).terms())
         return column | {NORMALISING: fmpq(1)} if block.strict else column
 
     def contradiction(self, parts: Sequence[tuple[Block, Squares]]) -> Absurd | None:
+        """Returns the proof that these blocks, each times its squares, add up to zero.
+
+        Returns None if the equations do not make the sum zero.
+        """
         terms = []
         for block, squares in parts:
             if squares:
@@ -127,7 +138,10 @@ class Cone:
 
 
 def solve_exactly(columns: Sequence[Column], target: Column) -> list[fmpq] | None:
-    """Weights by which the columns add up to the target. Free weights are zero."""
+    """Returns weights by which the columns add up to the target, or None if there are none.
+
+    Weights that are free to choose are zero.
+    """
     rows = list({row: None for column in (*columns, target) for row in column})
     entries = [column.get(row, 0) for row in rows for column in (*columns, target)]
     reduced, rank = fmpq_mat(len(rows), len(columns) + 1, entries).rref()
@@ -142,7 +156,10 @@ def solve_exactly(columns: Sequence[Column], target: Column) -> list[fmpq] | Non
 
 
 def entries_of(columns: Sequence[Column]) -> tuple[list[int], list[int], list[float], int]:
-    """Compressed sparse columns, and the number of rows. Row 0 is the normalising one."""
+    """Returns the starts, rows and values of a sparse matrix, and its number of rows.
+
+    Row 0 is the normalising one.
+    """
     rows = {NORMALISING: 0} | dict[tuple[int, ...], int]()
     starts, indices, values = [0], list[int](), list[float]()
     for column in columns:

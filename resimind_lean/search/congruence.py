@@ -41,7 +41,7 @@ class Congruences:
         self.conditions += conditions
 
     def encoded(self, hyps: Sequence[Claim]) -> list[dict[str, Any]]:
-        """As the worker reads them, for a statement with these hypotheses."""
+        """Returns the equalities as the worker reads them, in a statement with these hypotheses."""
         equalities = list(self.found)
         return [
             {

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from flint import fmpq
 
-from resimind_lean.search.algebra import Polynomial, Ring
+from resimind_lean.search.algebra import Polynomial, Ring, completed_squares
 from resimind_lean.search.certificate import (
     Absurd,
     Witness,
@@ -28,14 +28,20 @@ from resimind_lean.search.suggesting import Certificate, Suggestion
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.term import FALSE, Claim, Term, has_calls, sides, variables
 
-_MOST_VARIABLES, _MOST_CONSTRAINTS = 200, 600
+_MOST_VARIABLES, _MOST_CONSTRAINTS = 200, 600  # The exact tableau is dense, and square in these.
 
 
 class NotConvexError(ValueError):
-    pass
+    """The problem is not a convex quadratic under linear constraints."""
 
 
 class Programme:
+    """The problem of minimising `objective` subject to `constraints`.
+
+    Points list their coordinates in the order of `names`. Raises `NotConvexError` for any other
+    kind of problem, and `GaveUp` for one that is too large.
+    """
+
     def __init__(self, objective: Term, constraints: Sequence[Claim]) -> None:
         terms = [objective, *sides(constraints)]
         if has_calls(terms) or divisors(terms):
@@ -53,7 +59,9 @@ class Programme:
         self._hessian = [
             self._affine(self.function.derivative(i))[0] for i in range(len(self.names))
         ]
-        self._squares = _factored(self._hessian)
+        if (squares := completed_squares(self._hessian)) is None:
+            raise NotConvexError("the objective is not convex")
+        self._squares = squares
         self._rows: list[Row] = []
         self._facts: list[Witness] = []
         for claim in constraints:
@@ -62,10 +70,11 @@ class Programme:
                     f"a constraint has `{claim.relation}`; only =, <= and >= will do"
                 )
             slack = self._polynomial(claim.difference(), 1, "a constraint is not linear")
-            self._rows += map(self._affine, [slack, -slack] if claim.relation == "=" else [slack])
-            self._facts += (
-                [fact(claim), negate(fact(claim))] if claim.relation == "=" else [fact(claim)]
-            )
+            self._rows.append(self._affine(slack))
+            self._facts.append(fact(claim))
+            if claim.relation == "=":
+                self._rows.append(self._affine(-slack))
+                self._facts.append(negate(fact(claim)))
 
     def _polynomial(self, term: Term, degree: int, otherwise: str) -> Polynomial:
         try:
@@ -86,40 +95,45 @@ class Programme:
         return slope, offset
 
     def value(self, point: Vector) -> fmpq:
+        """Returns the objective's value at the point."""
         return self.function(*(point or [fmpq(0)]))
 
     def least(self) -> tuple[Vector, Vector] | None:
+        """Returns a least point and its multipliers, or None if there is no least value."""
         return minimise(self._hessian, self._slope, self._rows)
 
     def feasible(self) -> Vector | None:
+        """Returns a point that meets the constraints, or None if there is none."""
         return feasible_point(len(self.names), self._rows)
 
     def ray(self) -> Vector | None:
-        """A feasible direction along which the function falls by one or more for each step."""
+        """Returns a feasible direction in which each step lowers the objective by one or more."""
         flat = [[sign * v for v in row] for row in self._hessian for sign in (1, -1)]
         rows: list[Row] = [(a, fmpq(0)) for a in (*flat, *(a for a, _ in self._rows))]
         return feasible_point(len(self.names), [*rows, ([-v for v in self._slope], fmpq(-1))])
 
     def excess(self, point: Vector, multipliers: Vector) -> list[Witness]:
-        """Parts that are not negative, and add up to the function less its least value."""
+        """Returns non-negative witnesses that add up to the objective less its least value.
+
+        The arguments are what `least` returned.
+        """
         parts = self._combined(multipliers)
         for weight, direction in self._squares:
             pairs = zip(direction, self.ring.context.gens(), point, strict=True)
             root = sum((d * (x - p) for d, x, p in pairs), self.ring.constant(0))
             content = self.ring.content(root)
-            parts.append(
-                multiply(
-                    constant(weight * content**2), square(anything(self.ring.term(root / content)))
-                )
-            )
+            squared = square(anything(self.ring.term(root / content)))
+            parts.append(multiply(constant(weight / 2 * content**2), squared))
         return parts
 
     def contradiction(self) -> list[Witness] | None:
-        """By Farkas's lemma: parts that are not negative, and add up to -1."""
+        """Returns non-negative witnesses that add up to -1, or None if there is a feasible point.
+
+        Farkas's lemma says that one of the two exists.
+        """
         count = len(self._rows)
-        columns = [[a[i] for a, _ in self._rows] for i in range(len(self.names))] + [
-            [b for _, b in self._rows]
-        ]
+        columns = [[a[i] for a, _ in self._rows] for i in range(len(self.names))]
+        columns.append([b for _, b in self._rows])
         sums = [fmpq(0)] * len(self.names) + [fmpq(1)]
         rows: list[Row] = [
             ([sign * v for v in a], sign * b)
@@ -134,23 +148,6 @@ class Programme:
         return [
             multiply(constant(w), each) for w, each in zip(weights, self._facts, strict=True) if w
         ]
-
-
-def _factored(hessian: Sequence[Vector]) -> list[tuple[fmpq, Vector]]:
-    """Weights and directions, with `x·Hx/2` the weighted sum of the squares of `direction·x`."""
-    rest, squares = [list(row) for row in hessian], []
-    for k in range(len(rest)):
-        row, pivot = rest[k], rest[k][k]
-        if pivot < 0 or (pivot == 0 and any(row)):
-            raise NotConvexError("the objective is not convex")
-        if pivot:
-            direction = [v / pivot for v in row]
-            squares.append((pivot / 2, direction))
-            rest[k:] = [
-                [v - other[k] * d for v, d in zip(other, direction, strict=True)]
-                for other in rest[k:]
-            ]
-    return squares
 
 
 def _chord(difference: Term, hyps: Sequence[Claim]) -> tuple[Term, list[Witness]]:
@@ -170,7 +167,10 @@ def _chord(difference: Term, hyps: Sequence[Claim]) -> tuple[Term, list[Witness]
 
 
 def suggest_bound(goal: Claim, hyps: Sequence[Claim], seconds: float) -> Suggestion | None:
-    """Settles a bound on a convex quadratic within `seconds`. None if the claim is no such bound."""
+    """Returns a certificate or a counterexample for a bound on a convex quadratic.
+
+    Returns None if the goal is no such bound, if the function is unbounded, or after `seconds`.
+    """
     if goal.relation in ("=", "!="):
         return None
     with suppress(NotConvexError, GaveUp, ZeroDivisionError), Limit(seconds):

@@ -1,4 +1,8 @@
-"""A small rational point at which some claims all hold."""
+"""Finding a small rational point at which some claims all hold.
+
+Plain guesses come first, since they give the simplest points. Then the variables are fixed one at a
+time, each by an equation or between the roots of its bounds. Every point is checked exactly.
+"""
 
 import operator
 import random
@@ -6,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import islice, pairwise, product
+from itertools import count, islice, pairwise, product
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -28,8 +32,10 @@ _COMPARE = {
 }
 _SMALL = [fmpq(n) for n in (1, 2, 0, -1, 3, -2)]
 _FRACTIONS = [fmpq(n, d) for d in (1, 1, 2, 3, 4, 10) for n in (0, 1, 1, 2, 3, 5, 7)]
-_HIGHEST_SOLVED_DEGREE = 40
-_MANY_UNKNOWNS = 16
+_HIGHEST_SOLVED_DEGREE = 40  # Finding the roots cannot be interrupted.
+_MANY_UNKNOWNS = 16  # Beyond this, a random order of the variables seldom meets every bound.
+_GUESSES_AT_EQUATIONS = 6  # A guess hardly ever meets an equation.
+_TRIES_AT_SIMPLE_VALUES = 3  # The first tries keep to values that are easy to read.
 
 
 def _all_hold(claims: Sequence[Claim], value: Callable[[Term], fmpq]) -> bool:
@@ -40,13 +46,14 @@ def _all_hold(claims: Sequence[Claim], value: Callable[[Term], fmpq]) -> bool:
 
 
 def find_point(claims: Sequence[Claim], ring: Callable[[], Ring], tries: int) -> Point | None:
-    """Plain guesses first, since they give the simplest points; then the claims are solved for."""
+    """Returns a point at which all the claims hold, or None if `tries` tries find none.
+
+    `ring` is called only if guessing fails, because making a ring costs more than most guesses.
+    """
     names = variables(sides(claims))
     opaque = has_calls(sides(claims))
-    guesses = (
-        0 if opaque else 1 if not names else 6 if any(c.relation == "=" for c in claims) else tries
-    )
-    for values in islice(_guesses(len(names)), guesses):
+    guesses = _GUESSES_AT_EQUATIONS if any(c.relation == "=" for c in claims) else tries
+    for values in () if opaque else islice(_guesses(len(names)), guesses if names else 1):
         point = dict(zip(names, values, strict=True))
         if _all_hold(claims, partial(value_at, point=point)):
             return point
@@ -61,20 +68,18 @@ def find_point(claims: Sequence[Claim], ring: Callable[[], Ring], tries: int) ->
     return None
 
 
-def _guesses(count: int) -> Iterator[Sequence[fmpq]]:
+def _guesses(size: int) -> Iterator[Sequence[fmpq]]:
     """The simplest first, then ever wider, so that no polynomial vanishes on them all."""
-    yield [_SMALL[0]] * count
-    if count <= 2:
-        for newest in range(1, 4 if count == 2 else len(_SMALL)):
-            choices = product(_SMALL[: newest + 1], repeat=count)
+    yield [_SMALL[0]] * size
+    if size <= 2:
+        for newest in range(1, 4 if size == 2 else len(_SMALL)):
+            choices = product(_SMALL[: newest + 1], repeat=size)
             yield from (values for values in choices if _SMALL[newest] in values)
     chance = random.Random(0)
-    for attempt in range(10**6):
+    for attempt in count():
         reach = 3 + attempt**2 // 20
-        yield [
-            fmpq(chance.randint(-reach * (attempt > 2 and attempt % 2), reach))
-            for _ in range(count)
-        ]
+        lowest = -reach if attempt > 2 and attempt % 2 else 0
+        yield [fmpq(chance.randint(lowest, reach)) for _ in range(size)]
 
 
 class _Constraint(NamedTuple):
@@ -109,7 +114,7 @@ class _Solver:
             constraints.append(_Constraint.of(claim.relation, polynomial))
 
     def points(self) -> Iterator[list[fmpq] | None]:
-        for attempt in range(10**6):
+        for attempt in count():
             check_time()
             self._guessed = False
             yield self._point(attempt)
@@ -127,9 +132,8 @@ class _Solver:
                 return None
             equations = [each for each in equations if each.unknowns]
             solved = (isolated(each.polynomial) for each in equations)
-            step = next(filter(None, solved), None) or self._choose(
-                free, equations, bounds, attempt
-            )
+            step = next(filter(None, solved), None)
+            step = step or self._choose(free, equations, bounds, attempt)
             if not step:
                 return None
             fixed.append(step)
@@ -158,23 +162,22 @@ class _Solver:
             options = [root for root, _ in lone[1].roots()]
         else:
             options = self._chance.sample(_FRACTIONS if attempt else _SMALL[:3], 3)
-            options += [-value for value in options] * bool(attempt)
+            if attempt:
+                options += [-value for value in options]
             options += _between_roots([p for relation, p in limits if relation != "!="])
         allowed = [
             value for value in options if all(_allows(relation, p(value)) for relation, p in limits)
         ]
         self._guessed |= len(allowed) > 1 or not lone
-        if attempt < 3:
+        if attempt < _TRIES_AT_SIMPLE_VALUES:
             allowed = sorted(allowed, key=lambda value: value.height_bits())[:2]
         return (index, self._ring.constant(self._chance.choice(allowed))) if allowed else None
 
 
 def _allows(relation: str, difference: fmpq) -> bool:
-    return (
-        difference != 0
-        if relation == "!="
-        else difference > 0 or (difference == 0 and "=" in relation)
-    )
+    if relation == "!=":
+        return difference != 0
+    return difference > 0 or (difference == 0 and "=" in relation)
 
 
 def _univariate(polynomial: Polynomial, index: int) -> fmpq_poly | None:
@@ -192,17 +195,10 @@ def _between_roots(polynomials: Sequence[fmpq_poly]) -> list[fmpq]:
         pair for p in polynomials if p.degree() > 1 for pair in p.numer().complex_roots()
     ]
     real = [root.real.mid().man_exp() for root, _ in approximate if root.imag == 0]
-    edges = sorted(
-        {
-            *(Fraction(int(r.p), int(r.q)) for r in exact_roots),
-            *(int(m) * Fraction(2) ** int(e) for m, e in real),
-        }
-    )
-    inside = (
-        [_simplest(low, high) for low, high in pairwise([edges[0] - 2, *edges, edges[-1] + 2])]
-        if edges
-        else []
-    )
+    roots = {Fraction(int(r.p), int(r.q)) for r in exact_roots}
+    edges = sorted(roots | {int(m) * Fraction(2) ** int(e) for m, e in real})
+    stretches = pairwise([edges[0] - 2, *edges, edges[-1] + 2] if edges else [])
+    inside = (_simplest(low, high) for low, high in stretches)
     return exact_roots + [fmpq(value.numerator, value.denominator) for value in inside]
 
 

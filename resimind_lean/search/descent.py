@@ -2,22 +2,21 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 
 import numpy as np
-from flint import fmpq
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from resimind_lean.search.algebra import Polynomial
+from resimind_lean.search.algebra import Polynomial, nearest
 from resimind_lean.search.clock import check_time
 from resimind_lean.search.facts import ORDERS
 from resimind_lean.search.methods import Search
 from resimind_lean.terms.term import Claim, rational
 from resimind_lean.terms.values import Point
 
-_STARTS = 8
-_MARGIN = 1e-4
+_STARTS = 8  # Random starting points, at three scales and with both signs.
+_MARGIN = 1e-4  # Keeps a point inside its bounds, so that it still is once rounded.
+_DENOMINATORS = (1, 4, 20, 1000, 10**6)  # Of the roundings that are tried, the simplest first.
 Vector = NDArray[np.float64]
 
 
@@ -29,7 +28,10 @@ def _numeric(polynomial: Polynomial) -> Callable[[Vector], float]:
 
 
 def descend(search: Search, claims: Sequence[Claim]) -> Point | None:
-    """Pushes the last claim, an inequality, as far into truth as the others allow."""
+    """Returns a point at which all the claims hold, or None if it finds none.
+
+    It maximises the margin by which the last claim, an inequality, holds, subject to the others.
+    """
     ring = search.ring
     ratios = [(claim.relation, ring.ratio(claim.difference())) for claim in claims]
     if claims[-1].relation not in ORDERS or any(ratio.above.is_zero() for _, ratio in ratios):
@@ -56,12 +58,11 @@ def descend(search: Search, claims: Sequence[Claim]) -> Point | None:
                 constraints=constraints,
             )
         if found.fun < -1e-12 and np.isfinite(found.x).all():
-            for denominator in (1, 4, 20, 1000, 10**6):
-                near = [Fraction(value).limit_denominator(denominator) for value in found.x]
+            for denominator in _DENOMINATORS:
                 # As many variables as there are equations are left for the exact solver.
                 pins = [
-                    Claim("=", atom, rational(fmpq(v.numerator, v.denominator)))
-                    for atom, v in zip(ring.atoms, near, strict=True)
+                    Claim("=", atom, rational(nearest(v, denominator)))
+                    for atom, v in zip(ring.atoms, found.x, strict=True)
                 ]
                 if (point := search.point([*claims, *pins[len(equations) :]], 3)) is not None:
                     return point

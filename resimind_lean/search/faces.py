@@ -7,7 +7,6 @@ points of equality, and by the kernel of a numerical solution.
 
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from itertools import product
 
 import numpy as np
@@ -15,34 +14,25 @@ from flint import fmpq, fmpq_mat
 from numpy.typing import NDArray
 from scipy.linalg import qr
 
+from resimind_lean.search.algebra import nearest
 from resimind_lean.search.cone import NORMALISING, Block, Column, Cone
 
 Entry = tuple[int, int, int]
 """A block, and a row and a column of its Gram matrix."""
-_VALUES = [
-    fmpq(*pair)
-    for pair in (
-        (0, 1),
-        (1, 1),
-        (-1, 1),
-        (2, 1),
-        (1, 2),
-        (1, 3),
-        (3, 1),
-        (-2, 1),
-        (4, 1),
-        (2, 3),
-        (1, 4),
-        (3, 2),
-        (-1, 2),
-    )
-]
-_GRID_POINTS = 2_500
-_MOST_ZEROS = 200
+_VALUES = [fmpq(text) for text in "0 1 -1 2 1/2 1/3 3 -2 4 2/3 1/4 3/2 -1/2".split()]
+"""The coordinates at which inequalities tend to be tight, the commonest first."""
+_GRID_POINTS = 2_500  # Each costs an exact evaluation of every fact.
+_MOST_ZEROS = 200  # Each adds a row to an exact elimination.
+_LEAST_GAP = 8  # The ratio of neighbouring eigenvalues that parts a kernel from the rest.
+_ROUNDINGS = ((4, 2e-2), (16, 1e-3), (100, 5e-5), (3000, 1e-7))
+"""Largest denominators, each with an error small enough not to be met by chance."""
 
 
 def by_signs(blocks: list[Block], columns: dict[Entry, Column]) -> list[Block]:
-    """If only diagonal entries, all of one sign, reach a monomial, each of them is zero."""
+    """Returns the blocks without the basis elements that the signs of coefficients rule out.
+
+    If only diagonal entries, all of one sign, reach a monomial, each of them must be zero.
+    """
     rows: dict[tuple[int, ...], list[tuple[Entry, bool]]] = {}
     for entry, column in columns.items():
         for row, value in column.items():
@@ -67,7 +57,7 @@ def by_signs(blocks: list[Block], columns: dict[Entry, Column]) -> list[Block]:
 
 
 def equality_points(cone: Cone) -> list[list[fmpq]]:
-    """Small points at which no fact is negative. Every block is zero there."""
+    """Returns small points at which no fact is negative. Every block must be zero there."""
     width = min(len(_VALUES), int(_GRID_POINTS ** (1 / max(1, len(cone.variables)))))
     point, found = [fmpq(0)] * cone.ring.context.nvars(), []
     equations = cone.ideal.basis
@@ -80,6 +70,7 @@ def equality_points(cone: Cone) -> list[list[fmpq]]:
 
 
 def by_points(blocks: list[Block], points: Sequence[Sequence[fmpq]]) -> list[Block]:
+    """Returns the blocks, narrowed so that each is zero at all the points."""
     narrowed = (
         _orthogonal(
             block, [[m(*point) for m in block.basis] for point in points if block.product(*point)]
@@ -90,10 +81,11 @@ def by_points(blocks: list[Block], points: Sequence[Sequence[fmpq]]) -> list[Blo
 
 
 def by_kernel(blocks: list[Block], grams: Sequence[NDArray[np.float64]]) -> list[Block]:
+    """Returns the blocks without the directions in which their Gram matrices are almost zero."""
     spectra = [np.linalg.eigh(gram) for gram in grams]
     sizes = np.sort(np.maximum(np.concatenate([values for values, _ in spectra]), 1e-9))
     gaps = np.where(sizes[:-1] < 1e-3 * min(1, sizes[-1]), sizes[1:] / sizes[:-1], 0)
-    if not len(gaps) or gaps.max() < 8:
+    if not len(gaps) or gaps.max() < _LEAST_GAP:
         return blocks
     cut = sizes[gaps.argmax()] * 1.01
     narrowed = (
@@ -110,10 +102,10 @@ def _rational_span(vectors: NDArray[np.float64]) -> list[list[fmpq]]:
     pivots = qr(vectors, mode="r", pivoting=True)[1][: len(vectors)]
     rows = []
     for row in np.linalg.solve(vectors[:, pivots], vectors):
-        for denominator, tolerance in ((4, 2e-2), (16, 1e-3), (100, 5e-5), (3000, 1e-7)):
-            near = [Fraction(value).limit_denominator(denominator) for value in row]
-            if np.abs(np.array(near, dtype=float) - row).max() < tolerance:
-                rows.append([fmpq(value.numerator, value.denominator) for value in near])
+        for denominator, tolerance in _ROUNDINGS:
+            near = [nearest(value, denominator) for value in row]
+            if np.abs([*map(float, near)] - row).max() < tolerance:
+                rows.append(near)
                 break
     return rows
 

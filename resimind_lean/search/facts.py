@@ -40,34 +40,45 @@ class Known:
         return Known(product, multiply(self.witness, other.witness), self.strict and other.strict)
 
     def scaled(self, factor: fmpq) -> "Known":
+        """Returns this times a number other than zero."""
         return Known(
             self.polynomial * factor, multiply(constant(factor), self.witness), self.strict
         )
 
     def squared(self) -> "Known":
+        """Returns the square of this."""
         return Known(
             checked_product(self.polynomial, self.polynomial), square(self.witness), self.strict
         )
 
 
 class Facts:
-    """Each divisor of a claim must be the subject of another claim `d != 0`."""
+    """Some claims, as polynomials in a ring.
+
+    For each divisor `d` in them, the claim `d != 0` must be among them too.
+    """
 
     def __init__(self, ring: Ring, claims: Sequence[Claim]) -> None:
         self.ring, self.claims = ring, claims
 
     def one(self) -> Known:
+        """Returns the constant one."""
         return Known(self.ring.constant(1), UNIT)
 
     def free(self, polynomial: Polynomial) -> Known:
-        """Of unknown sign."""
+        """Returns the polynomial with a witness that says nothing of its sign."""
         return Known(polynomial, anything(self.ring.compact(polynomial)), strict=False)
 
     def having(self, *relations: str) -> list[Claim]:
+        """Returns the claims with one of those relations."""
         return [claim for claim in self.claims if claim.relation in relations]
 
     def cleared(self, claims: Iterable[Claim]) -> list[Known]:
-        """The numerators: zero or not as the claims' differences are, but of either sign."""
+        """Returns the numerators of the claims' differences.
+
+        Each is zero exactly where the difference is, but may have the other sign. A claim is left
+        out if its denominator cannot be shown not to be zero.
+        """
         found = []
         for claim in claims:
             ratio = self.ring.ratio(claim.difference())
@@ -79,7 +90,10 @@ class Facts:
         return Facts(self.ring, [other for other in self.claims if other != claim])
 
     def unit(self, polynomial: Polynomial) -> Known | None:
-        """Shows that it is not zero, if each of its factors divides something that is not."""
+        """Returns the polynomial with a witness that it is not zero, or else None.
+
+        Each of its factors has to divide something that a claim says is not zero.
+        """
         if polynomial.is_zero():
             return None
         if polynomial.is_constant():
@@ -107,20 +121,19 @@ class Facts:
         return None
 
     def signed(self, prove: Prove) -> list[Known]:
-        """The inequalities, each multiplied by something positive that clears its denominator."""
+        """Returns the inequalities as polynomials that are not negative.
+
+        Each is multiplied by something positive that clears its denominator. `prove` is asked for
+        the signs of the denominator's factors.
+        """
         found = []
         for claim in self.having(*ORDERS):
             ratio = self.ring.ratio(claim.difference())
             multiplier = self._without(claim)._positive_multiple(ratio.denominator, prove)
             if multiplier:
                 polynomial = checked_product(ratio.above, multiplier.polynomial / ratio.denominator)
-                found.append(
-                    Known(
-                        polynomial,
-                        multiply(fact(claim), multiplier.witness),
-                        claim.relation in STRICT,
-                    )
-                )
+                witness = multiply(fact(claim), multiplier.witness)
+                found.append(Known(polynomial, witness, claim.relation in STRICT))
         return found
 
     def _positive_multiple(self, denominator: Polynomial, prove: Prove) -> Known | None:

@@ -10,11 +10,17 @@ from resimind_lean.search.methods import Search
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.term import ZERO, Claim, Term, nonzero
 
-_TRIES = 8
+_TRIES = 8  # Points tried for each sign of a divisor. A miss costs only a search for a proof.
 
 
 @dataclass
 class Divisors:
+    """What became of some divisors.
+
+    `conditions` are assumed and `lemmas` are proved; each says that a divisor is not zero. `zero`
+    is a proof that one is zero.
+    """
+
     conditions: list[Claim] = field(default_factory=list)
     lemmas: list[tuple[Claim, Proof]] = field(default_factory=list)
     zero: tuple[Claim, Proof] | None = None
@@ -24,16 +30,21 @@ class Divisors:
 
     @property
     def claims(self) -> list[Claim]:
+        """The conditions, and then what the lemmas state."""
         return [*self.conditions, *(claim for claim, _ in self.lemmas)]
 
     def before(self, proof: Proof) -> Proof:
-        """The kernel wants each divisor among the facts, to the letter."""
+        """Returns the proof with the lemmas in front, since the kernel wants them as facts."""
         for claim, its_proof in reversed(self.lemmas):
             proof = Cases(claim, proof, its_proof)
         return proof
 
 
 def settle(search: Search, terms: Iterable[Term], known: Sequence[Claim]) -> Divisors:
+    """Sorts the terms' divisors, inner ones first, under the `known` claims.
+
+    It stops at the first divisor that is shown to be zero.
+    """
     result = Divisors()
     waiting = [divisor for divisor in divisors(terms) if nonzero(divisor) not in known]
     inside = {claim: divisors(claim[1:]) for claim in known} if waiting else {}
@@ -48,9 +59,8 @@ def settle(search: Search, terms: Iterable[Term], known: Sequence[Claim]) -> Div
         if not signs and (proof := search.prove(claim.negation(), usable)):
             result.zero = (claim.negation(), proof)
             break
-        if proof := _never_zero(search, divisor, usable, signs) or _by_factors(
-            search, divisor, usable
-        ):
+        proof = _never_zero(search, divisor, usable, signs) or _by_factors(search, divisor, usable)
+        if proof:
             result.lemmas.append((claim, proof))
         else:
             result.conditions.append(claim)

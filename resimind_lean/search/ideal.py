@@ -1,4 +1,8 @@
-"""The equations among the facts, as a Gröbner basis that remembers its cofactors."""
+"""The equations among the facts, as a Gröbner basis that remembers its cofactors.
+
+Variables that an equation gives outright are substituted first, and Buchberger's algorithm takes
+what is left. The cofactors say how each result follows from the equations: they are the proof.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,9 +14,10 @@ from resimind_lean.search.certificate import Absurd, add, multiply
 from resimind_lean.search.clock import GaveUp, check_time
 from resimind_lean.search.facts import Facts, Known
 
-_MOST_ELEMENTS = 60
-_MOST_COFACTOR_TERMS = 6_000
-_HIGHEST_POWER = 8
+_MOST_ELEMENTS = 60  # A basis can grow without useful end, and a part of one is still sound.
+_MOST_COFACTOR_TERMS = 6_000  # The kernel has to multiply them all out.
+_HIGHEST_POWER = 8  # Of a non-zero fact, in a product that the equations make zero.
+_MOST_SUBSTITUTED_TERMS = 10**9  # By a crude upper bound. Substituting cannot be interrupted.
 
 
 @dataclass(frozen=True)
@@ -23,10 +28,12 @@ class Combination:
     cofactors: dict[int, Polynomial]
 
     def times(self, factor: Polynomial) -> "Combination":
+        """Returns this times a polynomial."""
         cofactors = {index: checked_product(factor, q) for index, q in self.cofactors.items()}
         return Combination(checked_product(self.polynomial, factor), cofactors)
 
     def minus(self, other: "Combination") -> "Combination":
+        """Returns the difference. Raises `GaveUp` if the cofactors grow too long."""
         cofactors = dict(self.cofactors)
         for index, q in other.cofactors.items():
             cofactors[index] = cofactors[index] - q if index in cofactors else -q
@@ -36,7 +43,10 @@ class Combination:
 
 
 def isolated(polynomial: Polynomial) -> tuple[int, Polynomial] | None:
-    """A variable that `polynomial = 0` gives as a polynomial in the others, and that polynomial."""
+    """Solves `polynomial = 0` for a variable that occurs only in a linear term of its own.
+
+    Returns the variable's number and its value, or None if there is no such variable.
+    """
     for index, degree in reversed(list(enumerate(polynomial.degrees()))):
         if degree == 1 and (slope := polynomial.derivative(index)).is_constant():
             return index, polynomial.context().gen(index) - polynomial / slope
@@ -44,10 +54,14 @@ def isolated(polynomial: Polynomial) -> tuple[int, Polynomial] | None:
 
 
 def substitute(polynomial: Polynomial, index: int, value: Polynomial) -> Polynomial:
+    """Returns the polynomial with `value` for the variable with that number.
+
+    Raises `GaveUp` if the result could be too large.
+    """
     degree = int(polynomial.degrees()[index])
     if degree <= 0:
         return polynomial
-    if len(value) > 1 and len(value) ** min(degree, 30) * len(polynomial) > 10**9:
+    if len(value) > 1 and len(value) ** min(degree, 30) * len(polynomial) > _MOST_SUBSTITUTED_TERMS:
         raise GaveUp("substituting would give too many terms")
     if degree == 1:
         slope = polynomial.derivative(index)
@@ -58,6 +72,8 @@ def substitute(polynomial: Polynomial, index: int, value: Polynomial) -> Polynom
 
 
 class Ideal:
+    """What follows from the equations among some facts."""
+
     def __init__(self, facts: Facts) -> None:
         self._facts, self._ring = facts, facts.ring
         self._equations = facts.cleared(facts.having("="))
@@ -73,10 +89,12 @@ class Ideal:
 
     @property
     def basis(self) -> list[Polynomial]:
+        """The basis of the equations that substitution left. It may be incomplete."""
         return [element.polynomial for element in self._basis]
 
     @property
     def eliminated(self) -> set[int]:
+        """The numbers of the variables that were substituted away."""
         return {index for index, _, _ in self._solved}
 
     def _eliminate(self, waiting: list[Combination]) -> list[Combination]:
@@ -148,12 +166,13 @@ class Ideal:
         return start
 
     def normal(self, polynomial: Polynomial) -> Polynomial:
+        """Returns the polynomial reduced by the equations. If that is zero, they make it zero."""
         if not self._equations:
             return polynomial
         return self._reduced(Combination(polynomial, {}), track=False).polynomial
 
     def cancel(self, known: Known) -> Absurd | None:
-        """`known` is not zero. If the equations make it zero, that is absurd."""
+        """Returns a proof if the equations make the non-zero `known` zero, and otherwise None."""
         reduced = self._reduced(Combination(known.polynomial, {}))
         if not reduced.polynomial.is_zero():
             return None
@@ -165,7 +184,7 @@ class Ideal:
         return Absurd(add(known.witness, *(multiply(q.witness, e.witness) for q, e in used)))
 
     def contradict(self, units: Sequence[Known]) -> Absurd | None:
-        """Looks for a product of powers of the units that the equations make zero."""
+        """Returns a proof if the equations make a product of the non-zero `units` zero."""
         for known in (self._facts.one(), *units):
             if self.normal(known.polynomial).is_zero():
                 return self.cancel(known)
@@ -194,7 +213,6 @@ class Ideal:
 
     def _fewest(self, factors: list[Known]) -> list[Known]:
         for unit in {id(unit): unit for unit in factors}.values():
-            factors = (
-                self._vanishing_prefix([other for other in factors if other is not unit]) or factors
-            )
+            others = [other for other in factors if other is not unit]
+            factors = self._vanishing_prefix(others) or factors
         return factors

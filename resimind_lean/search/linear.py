@@ -11,9 +11,14 @@ from resimind_lean.search.cone import NORMALISING, Column, Cone, entries_of, sol
 
 
 def by_products(cone: Cone, degree: int, most: int) -> Absurd | None:
+    """Returns a contradiction from about `most` products within the degree, or else None.
+
+    Each is a product of facts, perhaps times the square of a monomial.
+    """
     blocks = []
     for block in cone.products(degree, most, repeat=True):
-        blocks += [block] * cone.fits(block, degree)
+        if cone.fits(block, degree):
+            blocks.append(block)
         room = degree - int(block.product.total_degree())
         if len(blocks) < most and len(cone.variables) ** (room // 2) < most:
             roots = (root for root in cone.monomials(room) if not root.is_constant())
@@ -39,16 +44,11 @@ def _vertex(columns: Sequence[Column], seconds: float) -> list[int]:
     problem = highspy.HighsLp()
     problem.num_col_, problem.num_row_ = len(columns), rows
     problem.col_cost_ = [1.0] * len(columns)
-    problem.col_lower_, problem.col_upper_ = (
-        [0.0] * len(columns),
-        [highspy.kHighsInf] * len(columns),
-    )
+    problem.col_lower_ = [0.0] * len(columns)
+    problem.col_upper_ = [highspy.kHighsInf] * len(columns)
     problem.row_lower_ = problem.row_upper_ = [1.0] + [0.0] * (rows - 1)
-    problem.a_matrix_.start_, problem.a_matrix_.index_, problem.a_matrix_.value_ = (
-        starts,
-        indices,
-        values,
-    )
+    matrix = problem.a_matrix_
+    matrix.start_, matrix.index_, matrix.value_ = starts, indices, values
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
     solver.setOptionValue("output_flag", False)
     solver.setOptionValue("threads", 1)

@@ -24,9 +24,12 @@ from resimind_lean.search.order import Order
 from resimind_lean.terms.term import ZERO, Claim, nonzero, sides
 from resimind_lean.terms.values import Point, Probe
 
+# Squares of what is not zero join the inequalities, but each one multiplies the products to try.
+_MOST_SQUARED, _LONGEST_SQUARED = 4, 4
+
 
 class Search:
-    """The searches for one statement, which share a ring."""
+    """The searches for one statement, which share a ring. Any of them may raise `GaveUp`."""
 
     def __init__(self, claims: Sequence[Claim]) -> None:
         self._claims = claims
@@ -37,19 +40,28 @@ class Search:
 
     @cached_property
     def ring(self) -> Ring:
+        """The ring of the statement's variables and calls."""
         return Ring(sides(self._claims))
 
     def point(self, claims: Sequence[Claim], tries: int) -> Point | None:
-        """Calls count as unknowns here, so a point is evidence only if there are none."""
+        """Returns a point at which the claims hold, or None if it finds none.
+
+        Calls count as unknowns here, so a point is evidence only if there are no calls.
+        """
         return find_point(claims, lambda: self.ring, tries)
 
     def is_identity(self, goal: Claim) -> bool:
+        """Returns whether the goal is an equation whose sides are, almost surely, identical."""
         if goal.relation != "=" or self.probe.value(goal.difference()) != 0:
             return False
         # The probe also equates calls with equal arguments, which takes more than an identity.
         return not self.has_equal_calls or self.ring.ratio(goal.difference()).above.is_zero()
 
     def prove(self, goal: Claim, known: Sequence[Claim], *, thorough: bool = False) -> Proof | None:
+        """Returns a proof of the goal from the `known` claims, or None if it finds none.
+
+        `thorough` adds the methods that may take seconds.
+        """
         if self.is_identity(goal):
             return Absurd(fact(goal.negation()))
         if goal in known:
@@ -66,10 +78,15 @@ class Search:
         return Absurd(add(fact(goal), denial if goal.relation in ORDERS else negate(denial)))
 
     def by_algebra(self, claims: Sequence[Claim]) -> Proof | None:
+        """Returns a contradiction between the claims that needs no order, or else None."""
         facts = Facts(self.ring, claims)
         return Ideal(facts).contradict(facts.cleared(facts.having("!=", *STRICT)))
 
     def refute(self, claims: Sequence[Claim], *, thorough: bool = False) -> Proof | None:
+        """Returns a contradiction between the claims, or None if it finds none.
+
+        The last claim is tried first. `thorough` adds the methods that may take seconds.
+        """
         facts = Facts(self.ring, claims)
         ideal = Ideal(facts)
         units = facts.cleared(facts.having("!=", *STRICT))
@@ -84,9 +101,9 @@ class Search:
         squares = [
             unit.squared()
             for unit in facts.cleared(facts.having("!="))
-            if len(unit.polynomial) <= 4
+            if len(unit.polynomial) <= _LONGEST_SQUARED
         ]
-        order = Order(facts, ideal, [*squares[-4:], *facts.signed(self.prove)])
+        order = Order(facts, ideal, [*squares[-_MOST_SQUARED:], *facts.signed(self.prove)])
         if not thorough:
             return order.quickly()
         return self._without_squares(facts, order) or order.thoroughly()

@@ -14,13 +14,15 @@ from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, Term, sides, signed_sum, summands, variables
 from resimind_lean.terms.values import Point, value_at
 
-_FACTORING_LIMIT = 200  # monomials
-_SPOKEN_LIMIT = 8
-_SECONDS = 5
+_MOST_FACTORED, _HIGHEST_FACTORED = 200, 100  # Monomials and degree. Beyond, factoring is slow.
+_MOST_SPOKEN = 8  # Monomials. A longer difference is only counted.
+_SECONDS = 5  # An explanation must not cost much more than its verdict.
 
 
 @dataclass
 class Mismatch:
+    """The two sides of a wrong equation, compared. `difference` is the left less the right."""
+
     claim: Claim
     hyps: Sequence[Claim]
 
@@ -28,9 +30,8 @@ class Mismatch:
         with Limit(_SECONDS):
             self._measure()
             self.difference = self._ring.quotient(self._gap)
-            self._excess = (
-                self._ring.quotient(-self._gap) if len(self._gap.above) <= _SPOKEN_LIMIT else ()
-            )
+            is_short = len(self._gap.above) <= _MOST_SPOKEN
+            self._excess = self._ring.quotient(-self._gap) if is_short else ()
 
     def _measure(self) -> None:
         self._ring = Ring(sides([self.claim, *self.hyps]))
@@ -49,25 +50,33 @@ class Mismatch:
             )
 
     def in_words(self) -> str | None:
+        """Says what the right side lacks or has too much.
+
+        Returns None if equations among the hypotheses leave more than one way to say so.
+        """
         gap = self._gap.above
         if self._by_equations and not gap.is_constant():
             return None
-        if len(gap) > _SPOKEN_LIMIT:
+        if len(gap) > _MOST_SPOKEN:
             return f"the sides differ in {len(gap):,} terms"
         if all(coefficient < 0 for coefficient in gap.coeffs()):
             return f"the right side has {PLAIN.term(self._excess)} too much"
         return f"the right side lacks {PLAIN.term(self.difference)}"
 
     def repair(self) -> Term:
-        """Keeps the shape that the author was aiming at: a sum, a product or a fraction."""
+        """Returns a right side that should be correct, for the kernel to check.
+
+        It keeps the shape that the author was aiming at: a sum, a product or a fraction.
+        """
         left = self._left
         if self._by_equations and self._gap.below is None and len(self._parts) == 1:
             return self._ring.quotient(self._parts[0][2] + self._gap)
         if self._gap.below is not None or (len(self._parts) == 1 and left.below is not None):
             return self._ring.quotient(left)
         if len(self._parts) == 1 and len(self._parts[0][2].above) > 1:
-            small = len(left.above) <= _FACTORING_LIMIT and left.above.total_degree() <= 100
-            return self._ring.factored(left.above) if small else self._ring.term(left.above)
+            if len(left.above) > _MOST_FACTORED or left.above.total_degree() > _HIGHEST_FACTORED:
+                return self._ring.term(left.above)
+            return self._ring.factored(left.above)
         return self._edited(self._gap.above)
 
     def _edited(self, gap: Polynomial) -> Term:
@@ -85,7 +94,7 @@ class Mismatch:
 
 
 def mismatch(claim: Claim, hyps: Sequence[Claim]) -> Mismatch | None:
-    """None if the claim is no equation, or its sides are too large to compare."""
+    """Compares the sides. Returns None for no equation, a zero divisor, or too large a term."""
     with suppress(GaveUp, ZeroDivisionError):
         return Mismatch(claim, hyps) if claim.relation == "=" else None
     return None
@@ -96,20 +105,17 @@ def _single_monomial(value: Ratio) -> tuple[int, ...] | None:
 
 
 def rounding(claim: Claim, point: Point) -> str | None:
-    """If one side is a decimal that is the other side rounded or cut off, says so."""
+    """Says so if one side is a decimal that is the other rounded or cut off, or returns None."""
     for decimal, other in (claim[1:], claim[:0:-1]):
         digits = [token for token in decimal if token != "~"]
-        if (
-            len(digits) != 3
-            or digits[2] != "/"
-            or variables([decimal])
-            or digits[1].rstrip("0") != "1"
-        ):
+        is_decimal = digits[2:] == ["/"] and digits[1].rstrip("0") == "1"
+        if not is_decimal or variables([decimal]):
             continue
         places = len(digits[1]) - 1
         exact, written = value_at(other, point), value_at(decimal, point)
         error = abs(exact - written) * 10**places
         if places and (error <= fmpq(1, 2) or (error < 1 and abs(written) < abs(exact))):
             how = "rounded" if error <= fmpq(1, 2) else "cut off"
-            return f"the decimal is {how}: it is right to {places} place{'s' * (places > 1)}, but not exact"
+            noun = "places" if places > 1 else "place"
+            return f"the decimal is {how}: it is right to {places} {noun}, but not exact"
     return None

@@ -1,8 +1,14 @@
-"""Contradictions that need the order of the field: which methods to try, and in what sequence."""
+"""Contradictions that need the order of the field: which methods to try, and in what sequence.
+
+An attempt fixes a degree, and looks first for a sum of products of facts (`linear`) and then for
+one with sums of squares (`squares`). Failing that, the degree is raised, or the proof splits into
+one case for each order of the variables.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from resimind_lean.search.algebra import Polynomial
 from resimind_lean.search.certificate import (
@@ -21,60 +27,81 @@ from resimind_lean.search.ideal import Ideal
 from resimind_lean.search.linear import by_products
 from resimind_lean.terms.term import ZERO, Claim
 
-_HIGHEST_DEGREE = 24
-_MOST_ORDERED = 4
+_HIGHEST_DEGREE = 24  # Beyond this, even listing the monomials takes too long.
+_MOST_ORDERED = 4  # Variables. There is a case for each of their permutations.
+
+
+class _Effort(NamedTuple):
+    """The most products for the linear solver, and unknowns for the semidefinite one."""
+
+    products: int = 0
+    unknowns: int = 0
+
+
+_LINEAR = _Effort(products=5000)  # At degree one there is only a product for each fact.
+_QUICK = _Effort(300, 300)  # Side conditions are many, so each gets little.
+_OWN_DEGREE = _Effort(1500, 1500)  # Most proofs need no higher degree than the goal has.
+_RAISED = _Effort(1500, 700)  # Small enough to try before splitting into cases.
+_CASES = _Effort(products=4000)  # Once the variables are ordered, products mostly suffice.
+_CASES_WITH_SQUARES = _Effort(4000, 1200)  # It is paid again in every case.
+_LARGE = _Effort(unknowns=2500)  # About the most that the solver finishes in seconds.
+_LAST = _Effort(unknowns=1000)  # At such degrees only problems in few variables stand a chance.
 
 
 @dataclass
 class Order:
+    """The search for a contradiction between some inequalities, modulo the equations."""
+
     facts: Facts
     ideal: Ideal
     signed: list[Known]
     """What is not negative. The last is as a rule the denial of the goal."""
 
     def quickly(self) -> Proof | None:
+        """Returns a proof from one small attempt at the lowest degree, or else None."""
         cone = self._cone(self.signed)
         degree = max([cone.least_degree, *(int(p.total_degree()) for p in self.ideal.basis)])
         if degree > _HIGHEST_DEGREE:
             return None
-        if degree <= 1 and (found := by_products(cone, 1, 5000)):
+        if degree <= 1 and (found := self._at(cone, 1, _LINEAR)):
             return found
         if degree <= 1 and all(p.total_degree() <= 1 for _, p in cone.items):
             return None
-        return self._at(cone, max(degree, 2), 300, 300)
+        return self._at(cone, max(degree, 2), _QUICK)
 
     def thoroughly(self) -> Proof | None:
+        """Returns the first proof that ever larger attempts find, or else None."""
         if self._cone(self.signed).least_degree > _HIGHEST_DEGREE:
             return None
         return next(filter(None, self._attempts()), None)
 
     def _attempts(self) -> Iterator[Proof | None]:
-        """From cheap to dear."""
+        """Yields the outcome of each attempt, the cheapest first. `extra` raises the degree."""
         plain = self._cone(self.signed)
         degree = max(plain.least_degree, 1)
-        yield self._at(plain, degree, 1500, 1500)
+        yield self._at(plain, degree, _OWN_DEGREE)
         cone = self._cone([*self._norm(plain), *self.signed])
         for extra in (1, 2):
-            yield self._at(cone, degree + extra, 1500, 700)
-        yield self._sorted(plain, degree, 0)
-        for extra in (1, 2, 3, 4):
-            yield self._at(cone, degree + extra, 0, 2500)
-            yield self._sorted(plain, degree + extra - 1, 1200) if extra < 3 else None
-        for extra in (5, 6):
-            yield self._at(cone, degree + extra, 0, 1000)
+            yield self._at(cone, degree + extra, _RAISED)
+        yield self._sorted(plain, degree, _CASES)
+        for extra in (1, 2):
+            yield self._at(cone, degree + extra, _LARGE)
+            yield self._sorted(plain, degree + extra - 1, _CASES_WITH_SQUARES)
+        for extra, effort in ((3, _LARGE), (4, _LARGE), (5, _LAST), (6, _LAST)):
+            yield self._at(cone, degree + extra, effort)
 
     def _cone(self, signed: Sequence[Known]) -> Cone:
         return Cone(self.facts, self.ideal, signed)
 
-    def _at(self, cone: Cone, degree: int, products: int, unknowns: int) -> Proof | None:
-        found = by_products(cone, degree, products) if products else None
-        if found or not unknowns or degree < 2:
+    def _at(self, cone: Cone, degree: int, effort: _Effort) -> Proof | None:
+        found = by_products(cone, degree, effort.products) if effort.products else None
+        if found or not effort.unknowns or degree < 2:
             return found
         from resimind_lean.search.squares import by_squares
 
-        return by_squares(cone, degree, unknowns)
+        return by_squares(cone, degree, effort.unknowns)
 
-    def _sorted(self, cone: Cone, degree: int, unknowns: int) -> Proof | None:
+    def _sorted(self, cone: Cone, degree: int, effort: _Effort) -> Proof | None:
         """One case for each order of the variables. Their differences then count as facts."""
         ring = self.facts.ring
         if not 2 <= len(cone.variables) + len(self.ideal.eliminated) <= _MOST_ORDERED:
@@ -89,7 +116,7 @@ class Order:
                 least = any(k.polynomial == ring.context.gen(row[0]) for k in self.signed)
                 implied = [ring.context.gen(index) for index in row[1:]] if least else []
                 kept = [known for known in self.signed if known.polynomial not in implied]
-                return self._at(self._cone([*neighbours, *kept]), degree, 4000, unknowns)
+                return self._at(self._cone([*neighbours, *kept]), degree, effort)
             new = waiting[0]
             if position == len(row):
                 return place([*row, new], waiting[1:], 0, gaps)
@@ -115,11 +142,9 @@ class Order:
         ring = self.facts.ring
         generators = [ring.context.gen(index) for index in cone.variables]
         linear = [next((k for k in self.signed if k.polynomial == x), None) for x in generators]
-        parts = (
-            list(filter(None, linear))
-            if all(linear)
-            else [self.facts.free(x).squared() for x in generators]
-        )
+        parts = list(filter(None, linear))
+        if not all(linear):
+            parts = [self.facts.free(x).squared() for x in generators]
         norm = sum((part.polynomial for part in parts), ring.constant(0))
         claim = Claim(">", ring.term(norm), ZERO)
         rest: Polynomial = witness.polynomial
@@ -136,8 +161,6 @@ class Order:
             vanishing.append(
                 multiply(negate(self.facts.free(cofactor).witness), lemma(zero, Absurd(absurd)))
             )
-        return (
-            [Known(norm, lemma(claim, Absurd(add(witness.witness, *vanishing))))]
-            if rest.is_zero()
-            else []
-        )
+        if not rest.is_zero():
+            return []
+        return [Known(norm, lemma(claim, Absurd(add(witness.witness, *vanishing))))]

@@ -1,4 +1,9 @@
-"""Contradictions with sums of squares, by semidefinite programming and exact rounding."""
+"""Contradictions with sums of squares, by semidefinite programming and exact rounding.
+
+The solver finds a Gram matrix for each block in floats. These are rounded to fractions, corrected
+so that the sum is exactly zero, and written as squares. If a matrix is too near singular to survive
+rounding, `faces` shrinks its basis and the solver runs again.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -12,6 +17,7 @@ from scipy import sparse
 from scipy.linalg import qr
 
 from resimind_lean.search import faces
+from resimind_lean.search.algebra import completed_squares
 from resimind_lean.search.certificate import Absurd
 from resimind_lean.search.clock import check_time, seconds_left
 from resimind_lean.search.cone import (
@@ -25,22 +31,28 @@ from resimind_lean.search.cone import (
 )
 from resimind_lean.search.faces import Entry
 
-_MOST_PRODUCTS = 64
-_LARGEST_BASIS = 130
-_LARGEST_BLOCK = 45
-_REDUCTIONS = 6
+_MOST_PRODUCTS = 64  # Each brings a Gram matrix of its own.
+_LARGEST_BASIS = 130  # Monomials before reduction. Listing the columns is quadratic in them.
+_LARGEST_BLOCK = 45  # Monomials after it. One step of the solver cannot be interrupted.
+_HOPED_SHRINKING = 4  # Reduction seldom divides the unknowns by more.
+_REDUCTIONS = 6  # Rounds of solving and shrinking. Each loses some precision.
+_MOST_ITERATIONS = 60  # A solvable problem converges well before.
 
 
 def by_squares(cone: Cone, degree: int, most: int) -> Absurd | None:
-    """`most` limits the unknowns that go to the solver."""
+    """Returns a contradiction of that degree, or None if it finds none.
+
+    It does not try a problem that would give the solver more than `most` unknowns.
+    """
     if comb(len(cone.variables) + degree // 2 - cone.homogeneous, degree // 2) > _LARGEST_BASIS:
         return None
     strict = cone.products(degree, _MOST_PRODUCTS, repeat=True, strict=True)
     blocks = [block for block in strict if cone.fits(block, degree)]
     for block in cone.products(degree, _MOST_PRODUCTS, repeat=False):
         basis = cone.monomials(degree - int(block.product.total_degree()))
-        blocks += [replace(block, basis=basis, strict=False)] * bool(basis)
-    if _unknowns(blocks) > 4 * most or not any(block.strict for block in blocks):
+        if basis:
+            blocks.append(replace(block, basis=basis, strict=False))
+    if _unknowns(blocks) > _HOPED_SHRINKING * most or not any(block.strict for block in blocks):
         return None
     blocks = faces.by_points(
         faces.by_signs(blocks, _columns(cone, blocks)), faces.equality_points(cone)
@@ -89,25 +101,19 @@ def _solve(
     sizes = [len(block.basis) for block in blocks]
     cones = [clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1) for n in sizes]
     settings = clarabel.DefaultSettings()
-    settings.verbose, settings.time_limit, settings.max_iter, settings.max_threads = (
-        False,
-        seconds,
-        60,
-        1,
-    )
+    settings.verbose, settings.max_threads = False, 1
+    settings.time_limit, settings.max_iter = seconds, _MOST_ITERATIONS
+    target = np.eye(1, rows + count)[0]
     solution = clarabel.DefaultSolver(
         sparse.csc_matrix((count, count)),
         np.zeros(count),
         sparse.vstack([matrix, scaling], format="csc"),
-        np.eye(1, rows + count)[0],
+        target,
         [clarabel.ZeroConeT(rows), *cones],
         settings,
     ).solve()
     x = np.array(solution.x)
-    if (
-        "Infeasible" in str(solution.status)
-        or not np.abs(matrix @ x - np.eye(1, rows)[0]).max() < 1e-4
-    ):
+    if "Infeasible" in str(solution.status) or not np.abs(matrix @ x - target[:rows]).max() < 1e-4:
         return None
     grams = [np.zeros((n, n)) for n in sizes]
     for (b, i, j), value in zip(entries, x, strict=True):
@@ -151,17 +157,10 @@ def _completed(block: Block, number: int, values: dict[Entry, fmpq]) -> Squares 
     """Completes the square, one basis element at a time. None if the matrix is indefinite."""
     size = len(block.basis)
     gram = [[values[number, min(i, j), max(i, j)] for j in range(size)] for i in range(size)]
-    squares = []
-    for i, row in enumerate(gram):
-        if row[i] < 0 or (not row[i] and any(row[i:])):
-            return None
-        if row[i]:
-            root = block.basis[i]
-            for j in range(i + 1, size):
-                if ratio := row[j] / row[i]:
-                    root = root + block.basis[j] * ratio
-                    gram[j][j:] = [
-                        own - ratio * above for own, above in zip(gram[j][j:], row[j:], strict=True)
-                    ]
-            squares.append((row[i], root))
-    return squares
+    if (squares := completed_squares(gram)) is None:
+        return None
+    zero = block.product * 0
+    return [
+        (weight, sum((m * d for m, d in zip(block.basis, direction, strict=True) if d), zero))
+        for weight, direction in squares
+    ]

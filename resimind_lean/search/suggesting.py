@@ -26,7 +26,8 @@ class Certificate(NamedTuple):
     """A proof of `shows`: the goal, or that a divisor is zero, or `FALSE`.
 
     Its facts are numbered in this order: the congruences, the hypotheses, that each of the
-    `conditions` is not zero, and the denial of `shows`. No `proof` means a plain identity.
+    `conditions` is not zero, and the denial of `shows`. Without a `proof`, the witness is the
+    denial alone: the two sides are identical.
     """
 
     shows: Claim
@@ -41,7 +42,10 @@ Suggestion = Certificate | Point | NoAnswer
 def suggest(
     goal: Claim, hyps: Sequence[Claim], seconds: float, *, prove: bool = True
 ) -> Suggestion:
-    """Searches for at most `seconds`. Without `prove`, it looks only for a counterexample."""
+    """Returns a certificate, a counterexample, or the reason why `seconds` brought neither.
+
+    Without `prove` it skips the search for a proof, but still settles divisors and identities.
+    """
     try:
         with Limit(seconds):
             check_time()
@@ -124,5 +128,5 @@ class _Investigation:
 
 
 def mentioning(equalities: Iterable[Claim]) -> tuple[Claim, ...]:
-    """Hypotheses `t = t`, by which a statement has every call that its congruences mention."""
+    """Returns hypotheses `t = t`, which give a statement every call in its congruences."""
     return tuple(Claim("=", side, side) for side in sides(equalities))

@@ -9,6 +9,8 @@ from resimind_lean.terms.term import Claim, Term, rational, signed_sum
 
 @dataclass(frozen=True)
 class Expr:
+    """A term that Python's operators extend. Comparing it gives a `Claim`, not a Boolean."""
+
     term: Term
 
     def _with(self, operator: str, other: "Operand") -> "Expr":
@@ -45,9 +47,11 @@ class Expr:
         return Claim(">", self.term, exactly(other).term)
 
     def equals(self, other: "Operand") -> Claim:
+        """Returns the claim that the two are equal. `==` only compares how they are written."""
         return Claim("=", self.term, exactly(other).term)
 
     def at(self, point: "dict[str, Operand]") -> "Expr":
+        """Returns this expression with the given values in place of those variables."""
         values = {f"${name}": exactly(value).term for name, value in point.items()}
         return Expr(tuple(new for token in self.term for new in values.get(token, (token,))))
 
@@ -57,16 +61,20 @@ ABSURD = Claim(">=", ("0",), ("1",))
 
 
 def exactly(value: Operand) -> Expr:
+    """Returns a number as an `Expr`, and an `Expr` as it is."""
     return value if isinstance(value, Expr) else Expr(rational(Fraction(value)))
 
 
 def unknown(name: str) -> Expr:
+    """Returns the variable with that name."""
     return Expr((f"${name}",))
 
 
 def total(values: Iterable[Operand]) -> Expr:
+    """Returns the sum of the values, unevaluated. An empty sum is zero."""
     return Expr(signed_sum((False, exactly(value).term) for value in values))
 
 
 def claim_at(claim: Claim, point: dict[str, Operand]) -> Claim:
+    """Returns the claim with the given values in place of those variables."""
     return Claim(claim.relation, Expr(claim.lhs).at(point).term, Expr(claim.rhs).at(point).term)

@@ -12,6 +12,7 @@ from resimind_lean.terms.term import (
     ONE,
     ZERO,
     Claim,
+    Relation,
     Term,
     call,
     calls,
@@ -21,12 +22,16 @@ from resimind_lean.terms.term import (
     start_of,
 )
 
-_SIGNS = {"sqrt": ">=", "abs": ">=", "exp": ">", "cosh": ">", "pi": ">", "degree": ">"}
+_SIGNS: dict[str, Relation] = dict.fromkeys(("sqrt", "abs"), ">=")
+_SIGNS |= dict.fromkeys(("exp", "cosh", "pi", "degree"), ">")
 _ZERO_WHERE_UNDEFINED = {"tan": "cos", "sec": "cos", "cot": "sin", "csc": "sin"}
 
 
 class Requirement(NamedTuple):
-    """`call` has a real value if `claim` holds. If it is `necessary`, then only so."""
+    """A claim under which `call` has a real value.
+
+    If it is `necessary`, the call has no value where the claim fails.
+    """
 
     call: Term
     claim: Claim
@@ -37,7 +42,7 @@ class Requirement(NamedTuple):
 
 
 def divisors(terms: Iterable[Term]) -> list[Term]:
-    """The factors of every divisor, inner ones first, but for numerals that are not zero."""
+    """Returns the factors of every divisor, inner ones first, except non-zero numerals."""
     found: dict[Term, None] = {}
     for term in terms:
         if "/" not in term:
@@ -62,7 +67,7 @@ def _factors(divisor: Term) -> list[Term]:
 
 
 def requirements(terms: Iterable[Term]) -> Iterator[Requirement]:
-    """What must hold for each call in the terms to have a value, inner calls first."""
+    """Yields what must hold for each call in the terms to have a value, inner calls first."""
     for each in calls(terms):
         arguments = operands(each)
         yield from (Requirement(each, nonzero(divisor)) for divisor in divisors(arguments))
@@ -79,9 +84,8 @@ def _of_function(whole: Term, name: str, arguments: list[Term]) -> Iterator[Requ
         base = name.partition("_")[2]
         if base.isalnum() or len(arguments) > 1:
             term = last if not base else (base if base.isdigit() else f"${base}",)
-            yield from (
-                Requirement(whole, c) for c in (Claim(">", term, ZERO), Claim("!=", term, ONE))
-            )
+            yield Requirement(whole, Claim(">", term, ZERO))
+            yield Requirement(whole, Claim("!=", term, ONE))
     elif name in ("arcsin", "arccos", "asin", "acos", "sin_inverse", "cos_inverse"):
         yield Requirement(whole, Claim("<=", (*first, "^2"), ONE))
     elif name in _ZERO_WHERE_UNDEFINED:
@@ -98,9 +102,9 @@ def _of_function(whole: Term, name: str, arguments: list[Term]) -> Iterator[Requ
 
 
 def signs(terms: Iterable[Term]) -> list[Claim]:
-    """The signs that the calls in the terms have wherever they are defined."""
+    """Returns claims for the signs that the terms' calls have wherever they are defined."""
     return [
-        Claim(">" if sign == ">" else ">=", each, ZERO)
+        Claim(sign, each, ZERO)
         for each in calls(terms)
         if (sign := _SIGNS.get(function_of(each[-1])))
     ]

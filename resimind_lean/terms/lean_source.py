@@ -19,17 +19,18 @@ _TYPES = ("Rat", "Nat", ANY_FIELD)
 
 
 def spelling(name: str) -> str:
-    """A name that Lean can quote and that hides no type. Different names stay different."""
+    """Returns a name that Lean can quote and that hides no type. Distinct names stay distinct."""
     escaped = re.sub(r"[^\w']", lambda match: f"%{ord(match[0]):x};", name)
-    return escaped + "%" * (name in _TYPES or not name)
+    return f"{escaped}%" if name in _TYPES or not name else escaped
 
 
 def identifier(name: str) -> str:
+    """Returns the name as a Lean identifier, in «» unless it is sure not to be a keyword."""
     return name if _SAFE.fullmatch(name) else f"«{spelling(name)}»"
 
 
 def binders(claims: Sequence[Claim]) -> dict[str, str]:
-    """The Lean name of each variable's and function's token, in order of first appearance."""
+    """Maps each variable's and function's token to its Lean name, in order of appearance."""
     tokens = dict.fromkeys(t for side in sides(claims) for t in side if t[0] in "$@")
     names: dict[str, str] = {}
     taken = {token[1:] for token in tokens if token[0] == "$"}
@@ -45,6 +46,8 @@ def binders(claims: Sequence[Claim]) -> dict[str, str]:
 
 
 def notation(names: dict[str, str], over: str = "Rat") -> Notation:
+    """Returns the printer of Lean source over the type `over`, given the `binders`."""
+
     def call(function: str, arguments: list[str]) -> str:
         head = identifier(names[f"@{len(arguments)}:{function}"])
         return f"({' '.join([head, *(f'({a})' for a in arguments)])})" if arguments else head
@@ -60,20 +63,26 @@ def notation(names: dict[str, str], over: str = "Rat") -> Notation:
 
 
 def quantified(names: dict[str, str], over: str = "Rat") -> list[str]:
-    """Binders for the functions, and then for the variables."""
+    """Returns Lean binders over the type `over`: the functions', and then the variables'."""
     unknowns = [identifier(name) for token, name in names.items() if token[0] == "$"]
-    return [
+    functions = [
         f"({identifier(name)} : {f'{over} → ' * arity(token)}{over})"
         for token, name in names.items()
         if token[0] == "@"
-    ] + [f"({' '.join(unknowns)} : {over})"] * bool(unknowns)
+    ]
+    return [*functions, f"({' '.join(unknowns)} : {over})"] if unknowns else functions
 
 
 def proposition(
     goal: Claim, hyps: Sequence[Claim], over: str = "Rat", theory: str = THEORIES["ordered field"]
 ) -> str:
+    """Returns the Lean proposition that the hypotheses imply the goal, for all values.
+
+    If `over` is `ANY_FIELD`, it is stated for every type with the instances in `theory`.
+    """
     names = binders([goal, *hyps])
     groups = quantified(names, over)
-    groups = [f"{{𝕜 : Type}} {theory}"] * (over == ANY_FIELD) + groups
+    if over == ANY_FIELD:
+        groups.insert(0, f"{{𝕜 : Type}} {theory}")
     body = " → ".join(map(notation(names, over).claim, [*hyps, goal]))
     return f"∀ {' '.join(groups)}, {body}" if groups else body

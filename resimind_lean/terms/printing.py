@@ -1,4 +1,4 @@
-"""Terms as text: plain, which the reader takes back, and Lean."""
+"""Terms as text. `PLAIN` prints what the reader takes back; `lean_source` has Lean's notation."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,10 +7,14 @@ from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 from resimind_lean.terms.term import Claim, Relation, Term, arity, function_of
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
+_FIGURES = 10
+_LONGEST_WITHOUT_EXPONENT = 16  # Digits. A longer run of zeros is hard to count.
 
 
 @dataclass(frozen=True)
 class Notation:
+    """A printer, defined by how it spells each kind of token. It decides the brackets itself."""
+
     number: Callable[[str], str]
     name: Callable[[str], str]
     exponent: Callable[[str], str]
@@ -19,6 +23,7 @@ class Notation:
     relations: dict[Relation, str]
 
     def term(self, term: Term) -> str:
+        """Returns the term as infix text, with the brackets that keep its structure."""
         # The left operand's pieces are extended in place, which keeps a long sum linear.
         stack: list[tuple[int, list[str]]] = []
         operators = self.operators
@@ -48,6 +53,7 @@ class Notation:
         return "".join(stack[0][1])
 
     def claim(self, claim: Claim) -> str:
+        """Returns the claim as text."""
         relation = self.relations.get(claim.relation, claim.relation)
         return f"{self.term(claim.lhs)} {relation} {self.term(claim.rhs)}"
 
@@ -70,10 +76,9 @@ PLAIN = Notation(
 
 
 def decimal(value: object) -> str:
-    """A rational to ten figures, for people. It ends in … unless it is exact."""
+    """Returns a rational as a decimal of ten figures, which ends in … unless it is exact."""
     above, _, below = str(value).partition("/")
-    context = Context(prec=10, Emax=MAX_EMAX, Emin=MIN_EMIN)
+    context = Context(prec=_FIGURES, Emax=MAX_EMAX, Emin=MIN_EMIN)
     quotient = context.divide(Decimal(above), Decimal(below or 1))
-    return (
-        f"{quotient:{'f' if abs(quotient.adjusted()) < 16 else 'e'}}" + "…" * context.flags[Inexact]
-    )
+    text = format(quotient, "f" if abs(quotient.adjusted()) < _LONGEST_WITHOUT_EXPONENT else "e")
+    return f"{text}…" if context.flags[Inexact] else text

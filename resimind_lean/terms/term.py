@@ -27,21 +27,24 @@ _ARITY = {"+": 2, "-": 2, "*": 2, "/": 2, "~": 1, "^": 1}
 
 
 class Claim(NamedTuple):
+    """A relation between two terms."""
+
     relation: Relation
     lhs: Term
     rhs: Term
 
     def negation(self) -> "Claim":
+        """Returns the claim that holds exactly where this one fails."""
         return Claim(_NEGATION[self.relation], self.lhs, self.rhs)
 
     def oriented(self) -> "Claim":
-        """With `>` and `>=` turned round."""
+        """Returns the same claim, with `>` and `>=` turned round into `<` and `<=`."""
         if self.relation not in (">", ">="):
             return self
         return Claim("<" if self.relation == ">" else "<=", self.rhs, self.lhs)
 
     def difference(self) -> Term:
-        """The term that the claim says is zero, not zero, positive, or not negative."""
+        """Returns the term that the claim says is zero, not zero, positive, or not negative."""
         if self.relation in ("<", "<="):
             return (*self.rhs, *self.lhs, "-")
         return (*self.lhs, *self.rhs, "-")
@@ -51,25 +54,29 @@ FALSE = Claim("=", ZERO, ONE)
 
 
 def nonzero(term: Term) -> Claim:
+    """Returns the claim that the term is not zero."""
     return Claim("!=", term, ZERO)
 
 
 def call(function: str, arguments: int) -> str:
+    """Returns the token that applies a function to that many arguments."""
     return f"@{arguments}:{function}"
 
 
 def function_of(token: str) -> str:
+    """Returns the function's name in a token that `call` made."""
     return token.partition(":")[2]
 
 
 def arity(token: str) -> int:
+    """Returns how many operands the token takes."""
     if token[0] == "@":
         return int(token[1:].partition(":")[0])
     return _ARITY.get(token[0], 0)
 
 
 def start_of(tokens: Sequence[str], end: int) -> int:
-    """Where the subterm that ends just before `end` begins."""
+    """Returns the index at which the subterm that ends just before `end` begins."""
     wanted = 1
     while wanted:
         end -= 1
@@ -78,7 +85,7 @@ def start_of(tokens: Sequence[str], end: int) -> int:
 
 
 def operands(term: Term, end: int | None = None) -> list[Term]:
-    """The children of the subterm that ends just before `end`; by default, of the root."""
+    """Returns the children of the subterm that ends just before `end`; by default, the root's."""
     end = (len(term) if end is None else end) - 1
     found = []
     for _ in range(arity(term[end])):
@@ -89,7 +96,7 @@ def operands(term: Term, end: int | None = None) -> list[Term]:
 
 
 def summands(term: Term) -> list[tuple[bool, Term]]:
-    """The top-level summands from left to right, each with whether it is subtracted."""
+    """Returns the top-level summands from left to right, each with whether it is subtracted."""
     found = []
     end = len(term)
     while term[end - 1] in ("+", "-"):
@@ -100,7 +107,7 @@ def summands(term: Term) -> list[tuple[bool, Term]]:
 
 
 def signed_sum(parts: Iterable[tuple[bool, Term]]) -> Term:
-    """The inverse of `summands`."""
+    """Joins parts of the form that `summands` returns into one term. An empty sum is zero."""
     tokens: list[str] = []
     for subtracted, part in parts:
         if tokens:
@@ -111,7 +118,7 @@ def signed_sum(parts: Iterable[tuple[bool, Term]]) -> Term:
 
 
 def negated(term: Term) -> Term:
-    """The minus sign goes on the first factor, so that it prints as `-2*x`."""
+    """Returns minus the term, with the sign on its first factor so that it prints as `-2*x`."""
     end = len(term)
     while term[end - 1] in ("*", "/"):
         end = start_of(term, end - 1)
@@ -119,6 +126,7 @@ def negated(term: Term) -> Term:
 
 
 def product(factors: Iterable[Term]) -> Term:
+    """Returns the product of the factors. An empty product is one."""
     tokens: list[str] = []
     for factor in factors:
         tokens += (*factor, "*") if tokens else factor
@@ -126,26 +134,28 @@ def product(factors: Iterable[Term]) -> Term:
 
 
 def power(base: Term, exponent: int) -> Term:
+    """Returns the base to a whole power. A negative power becomes a division."""
     if exponent < 0:
         return ("1", *power(base, -exponent), "/")
     return base if exponent == 1 else (*base, f"^{exponent}")
 
 
 def rational(value: object) -> Term:
-    """A number of any type that prints as `p` or `p/q`."""
+    """Returns the term for a number of any type that prints as `p` or `p/q`."""
     numerator, _, denominator = str(value).partition("/")
     top = (numerator[1:], "~") if numerator[0] == "-" else (numerator,)
     return (*top, denominator, "/") if denominator else top
 
 
 def sides(claims: Iterable[Claim]) -> Iterator[Term]:
+    """Yields the left and the right side of each claim."""
     for claim in claims:
         yield claim.lhs
         yield claim.rhs
 
 
 def variables(terms: Iterable[Term]) -> list[str]:
-    """Names in order of first appearance."""
+    """Returns the names of the terms' variables, in order of first appearance."""
     tokens: dict[str, None] = {}
     for term in terms:
         tokens.update(dict.fromkeys(term))
@@ -153,15 +163,17 @@ def variables(terms: Iterable[Term]) -> list[str]:
 
 
 def is_name(term: Term) -> bool:
+    """Returns whether the term is a single variable."""
     return len(term) == 1 and term[0][0] == "$"
 
 
 def has_calls(terms: Iterable[Term]) -> bool:
+    """Returns whether any of the terms applies a function or names a constant such as `pi`."""
     return any(token[0] == "@" for term in terms for token in set(term))
 
 
 def calls(terms: Iterable[Term]) -> list[Term]:
-    """Every distinct call, inner ones first."""
+    """Returns every distinct call in the terms, inner ones first."""
     found = {
         term[start_of(term, end) : end]: None
         for term in terms
@@ -188,7 +200,11 @@ def evaluate(
     leaves: Mapping[str, Value],
     apply: Callable[[str, list[Value]], Value] | None = None,
 ) -> Value:
-    """The value in any type with Python's arithmetic operators; `apply` gives calls theirs."""
+    """Returns the term's value in any type with Python's arithmetic operators.
+
+    `leaves` has the values of numerals and variables, and `apply` takes a function's name and
+    arguments. Whatever the arithmetic raises, such as `ZeroDivisionError`, is passed on.
+    """
     stack: list[Any] = []
     push, pop = stack.append, stack.pop
     for token in term:
