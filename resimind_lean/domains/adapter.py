@@ -23,10 +23,11 @@ if TYPE_CHECKING:
 
 _NUMBER = re.compile(r"[+-]?(?:\d+/0*[1-9]\d*|(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,3})?)")
 _NAME = re.compile(r"(?<![\w.])[^\W\d]\w*|(?<=\d)(?![eE][+-]?\d)[^\W\d]\w*")
-_LONGEST_NUMBER = 4000
+_LONGEST_NUMBER = 4000  # Digits. Python's `int` refuses more than 4,300.
 
 
 def exact(value: object) -> Fraction:
+    """Returns the number that a value prints as. Raises `ValueError` if it is none, or too long."""
     too_long = (
         isinstance(value, Fraction)
         and max(map(abs, value.as_integer_ratio())) >> 3 * _LONGEST_NUMBER
@@ -56,7 +57,10 @@ Positive = Annotated[Number, AfterValidator(_above_zero)]
 
 
 class Data(Record):
-    """A misspelt field is an error, since leaving it out could change the answer."""
+    """The base of problems and answers.
+
+    It refuses unknown fields, since leaving out a misspelt one could change the answer.
+    """
 
     model_config = ConfigDict(extra="forbid")
 
@@ -68,7 +72,10 @@ class Within(Data):
 
 
 def relations(text: str, place: str = "") -> Sequence[Claim]:
-    """Every word in it is one name. Raises ValueError, for pydantic to add the field."""
+    """Returns the claims in a text, taking every word for one name.
+
+    Raises `ValueError`, with `place` before the cause, so that pydantic can add the field.
+    """
     try:
         names = sorted(set(_NAME.findall(text)) - {*FUNCTIONS, "or", "and"})
         claims, given = read_claims({"text": text, "variables": names})
@@ -83,7 +90,7 @@ class Must(NamedTuple):
     """A claim that the kernel has to settle before an answer is accepted."""
 
     name: str
-    """A rejection quotes it."""
+    """What the claim is about, in words that a rejection can quote."""
     goal: Claim
     hyps: Sequence[Claim] = ()
     verdict: Literal["proved", "refuted", "vacuous"] = "proved"
@@ -102,17 +109,21 @@ Answers = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Question(Generic[Answer]):
+    """One thing to find out. An answer has the type `form`, and stands if its `musts` do."""
+
     id: str
     text: str
     form: type[Answer]
     musts: Callable[[Answer], Iterable[Must | Missing]]
-    """May raise ValueError, which rejects the answer."""
+    """Gives the claims behind an answer. Raising `ValueError` rejects the answer."""
     search: Callable[[], Iterable[Answer]]
-    """Untrusted, like any other proposer."""
+    """Proposes answers. They are checked like those of any other proposer."""
 
 
 @dataclass(frozen=True)
 class Context:
+    """What an adapter may use besides its problem: files, tools, a library and a time limit."""
+
     folder: Path = Path()
     """Where the problem's file is."""
     tools: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
@@ -121,20 +132,24 @@ class Context:
 
 
 class Adapter(Data):
-    """Its fields are the problem."""
+    """The base of a kind of problem. A subclass declares the problem's data as its fields."""
 
     caveat: ClassVar[str | None] = None
 
     def questions(self, answers: Answers, context: Context) -> Iterator[Question[Any] | Missing]:
-        """Each is settled before the next is asked for, so `answers` has the earlier ones by then."""
+        """Yields the questions in turn, and a `Missing` for any evidence that is lacking.
+
+        Each is settled before the next is asked for, so by then `answers` has those that were
+        accepted.
+        """
         raise NotImplementedError
 
     def report(self, answers: Answers) -> dict[str, Any]:
-        """What the answers so far come to."""
+        """Returns the result to show, made from the answers accepted so far."""
         return {name: answer.model_dump(exclude_none=True) for name, answer in answers.items()}
 
     def drawing(self, answers: Answers) -> str | None:
-        """As SVG."""
+        """Returns a picture of the answers as SVG, or None if there is nothing to draw."""
         return None
 
     def remember(

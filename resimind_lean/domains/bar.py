@@ -21,10 +21,14 @@ from resimind_lean.terms.building import exactly
 
 
 class Stress(Data):
+    """The axial stress, in the unit that the problem asks for."""
+
     stress: Number
 
 
 class Bar(Adapter):
+    """A bar under an axial force, with a limit on its stress."""
+
     caveat = "This compares the size of the axial stress with a limit. It does not check buckling."
 
     force: Quantity | None = None
@@ -46,25 +50,14 @@ class Bar(Adapter):
         force, area, limit, factor = self.force, self.area, self.limit, self.unit.factor
         yield from (Missing(name) for name in ("force", "area", "limit") if not getattr(self, name))
         if force and area:
-            yield Question(
-                "stress",
-                f"Give the stress in {self.unit.name}.",
-                Stress,
-                lambda a: [
-                    Must(
-                        "stress is force over area, in Pa",
-                        (exactly(a.stress) * factor).equals(force.si / area.si),
-                    )
-                ],
-                lambda: [
-                    Stress(
-                        stress=force.number
-                        * force.unit.factor
-                        / (area.number * area.unit.factor)
-                        / factor
-                    )
-                ],
-            )
+            pascals = force.number * force.unit.factor / (area.number * area.unit.factor)
+
+            def musts(answer: Stress) -> Iterator[Must]:
+                given = exactly(answer.stress) * factor
+                yield Must("stress is force over area, in Pa", given.equals(force.si / area.si))
+
+            text = f"Give the stress in {self.unit.name}."
+            yield Question("stress", text, Stress, musts, lambda: [Stress(stress=pascals / factor)])
         if limit and "stress" in answers:
             within = exactly(abs(answers["stress"].stress)) * factor <= limit.si
             yield Question(
@@ -78,6 +71,5 @@ class Bar(Adapter):
             )
 
     def report(self, answers: Answers) -> dict[str, Any]:
-        return {name: value for each in answers.values() for name, value in each} | {
-            "unit": self.unit.name
-        }
+        found = {name: value for each in answers.values() for name, value in each}
+        return found | {"unit": self.unit.name}

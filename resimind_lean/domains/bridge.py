@@ -24,32 +24,42 @@ from resimind_lean.domains.beam import Loaded, pier_moments
 from resimind_lean.domains.envelope import draw
 from resimind_lean.terms.building import exactly, total, unknown
 
-_MOST_CASES = 4096
+_MOST_CASES = 4096  # Each has a question of its own, and three theorems for every span.
 
 
 class Span(Data):
+    """One span, with its length and its bending stiffness."""
+
     name: str
     length_m: Positive
     EI_Nm2: Positive | None = None
 
 
 class Combination(Data):
+    """The factors by which the dead and the live load are multiplied."""
+
     dead: Number
     live: Number
 
 
 class Forces(Data):
+    """The moments over the piers and the reactions at all supports, from left to right."""
+
     pier_moments: list[Number]
     reactions: list[Number]
 
 
 class Extreme(Data):
+    """A moment, with the load case and the place on the span at which it is reached."""
+
     value: Number
     case: str
     at_m: Number
 
 
 class Envelope(Data):
+    """The extremes of one span over all load cases."""
+
     largest: Extreme
     least: Extreme
     deflection_mm: Number
@@ -63,6 +73,8 @@ class _Case(NamedTuple):
 
 
 class Bridge(Adapter):
+    """A continuous beam on pinned supports, with its loads and optional limits."""
+
     caveat = (
         "This is a line-beam model, not a design-code check. It covers the listed load cases only."
     )
@@ -101,15 +113,10 @@ class Bridge(Adapter):
         names, places = [span.name for span in self.spans], range(len(self.spans))
         masks: Any = product((0, 1), repeat=len(names))
         if self.patterns == "critical":
-            piers = (
-                [(pier - i if i <= pier else i - pier - 1) % 2 == 0 for i in places]
-                for pier in places[:-1]
-            )
-            masks = [
-                *([on] * len(names) for on in (0, 1)),
-                *([i % 2 == odd for i in places] for odd in (0, 1)),
-                *piers,
-            ]
+            masks = [[on] * len(names) for on in (0, 1)]
+            masks += ([i % 2 == odd for i in places] for odd in (0, 1))
+            for pier in places[:-1]:
+                masks.append([(pier - i if i <= pier else i - pier - 1) % 2 == 0 for i in places])
         elif self.patterns != "all":
             masks = [[name in pattern for name in names] for pattern in self.patterns]
         patterns = [tuple(compress(names, mask)) for mask in masks]
@@ -128,12 +135,8 @@ class Bridge(Adapter):
         case, span, ends = self._cases[name], self.spans[index], [0, *piers, 0]
         load = number(case.factors.dead) * self.dead_kN_m
         load += number(case.factors.live) * self.live_kN_m if span.name in case.loaded else 0
-        return Loaded(
-            number(span.length_m),
-            number(span.EI_Nm2) / 1000,
-            load,
-            *map(number, ends[index : index + 2]),
-        )
+        left, right = map(number, ends[index : index + 2])
+        return Loaded(number(span.length_m), number(span.EI_Nm2) / 1000, load, left, right)
 
     def _beam(self, name: str, piers: list[Fraction], number: Callable[[Any], Any]) -> list[Loaded]:
         return [self._loaded(name, index, piers, number) for index in range(len(self.spans))]
@@ -161,21 +164,12 @@ class Bridge(Adapter):
             return
         for index, span in enumerate(self.spans):
             text = f"Give the extreme moments and the midspan deflection of span {span.name}, over all cases."
-            yield Question(
-                f"span {span.name}",
-                text,
-                Envelope,
-                partial(self._bounded, index, answers),
-                partial(self._extremes, index, answers),
-            )
+            musts = partial(self._bounded, index, answers)
+            search = partial(self._extremes, index, answers)
+            yield Question(f"span {span.name}", text, Envelope, musts, search)
         for name, limit, sizes in self._limits(answers):
-            yield Question(
-                name,
-                f"Is it within the {name}?",
-                Within,
-                partial(_compared, limit, sizes),
-                partial(_within, limit, sizes),
-            )
+            compared, within = partial(_compared, limit, sizes), partial(_within, limit, sizes)
+            yield Question(name, f"Is it within the {name}?", Within, compared, within)
 
     def _balanced(self, name: str, forces: Forces) -> Iterator[Must]:
         if (len(forces.pier_moments) + 1, len(forces.reactions) - 1) != (len(self.spans),) * 2:
@@ -183,10 +177,8 @@ class Bridge(Adapter):
                 "the answer needs a moment for each pier, and a reaction for each support"
             )
         beam = self._beam(name, forces.pier_moments, exactly)
-        yield Must(
-            "the reactions carry the load",
-            total(forces.reactions).equals(total(s.load * s.length for s in beam)),
-        )
+        load = total(span.load * span.length for span in beam)
+        yield Must("the reactions carry the load", total(forces.reactions).equals(load))
         shear = exactly(0)
         for span, loaded, reaction in zip(self.spans, beam, forces.reactions, strict=False):
             shear += reaction
@@ -194,53 +186,34 @@ class Bridge(Adapter):
             yield Must(f"the moments on {span.name} balance", arrived.equals(loaded.right))
             shear -= loaded.load * loaded.length
         for span, (before, after) in zip(self.spans, pairwise(beam), strict=False):
-            turns = before.rotation(at_left=False), after.rotation(at_left=True)
-            yield Must(
-                f"the rotations at the pier after {span.name} agree", turns[0].equals(turns[1])
-            )
+            smooth = before.rotation(at_left=False).equals(after.rotation(at_left=True))
+            yield Must(f"the rotations at the pier after {span.name} agree", smooth)
 
     def _solved(self, name: str) -> Iterator[Forces]:
         piers = pier_moments(self._beam(name, [Fraction(0)] * (len(self.spans) - 1), Fraction))
         beam = self._beam(name, piers, Fraction)
         starts, ends = ([span.reaction(at_left=side) for span in beam] for side in (True, False))
-        yield Forces(
-            pier_moments=piers,
-            reactions=[
-                a + b for a, b in zip([*starts, Fraction(0)], [Fraction(0), *ends], strict=True)
-            ],
-        )
+        shares = zip([*starts, Fraction(0)], [Fraction(0), *ends], strict=True)
+        yield Forces(pier_moments=piers, reactions=[a + b for a, b in shares])
 
     def _bounded(self, index: int, answers: Answers, found: Envelope) -> Iterator[Must]:
-        cases, x, length = (
-            self._span(index, answers, exactly),
-            unknown("x"),
-            self.spans[index].length_m,
-        )
+        cases, length = self._span(index, answers, exactly), self.spans[index].length_m
         if stray := {found.largest.case, found.least.case, found.deflection_case} - cases.keys():
             raise ValueError(f"there is no case {min(stray)!r}")
         for extreme in (found.largest, found.least):
+            at = exactly(extreme.at_m)
+            yield Must("the place is on the span", at * (exactly(length) - at) >= 0)
             yield Must(
-                "the place is on the span",
-                exactly(extreme.at_m) * (exactly(length) - extreme.at_m) >= 0,
+                "the extreme is reached", cases[extreme.case].moment(at).equals(extreme.value)
             )
-            yield Must(
-                "the extreme is reached",
-                cases[extreme.case].moment(exactly(extreme.at_m)).equals(extreme.value),
-            )
-        yield Must(
-            "the deflection is reached",
-            cases[found.deflection_case].deflection().equals(found.deflection_mm),
-        )
+        reached = cases[found.deflection_case].deflection().equals(found.deflection_mm)
+        yield Must("the deflection is reached", reached)
+        x, worst = unknown("x"), exactly(found.deflection_mm)
         for name, span in cases.items():
-            along = [x >= 0, x <= length]
-            yield Must(
-                f"no moment is larger in {name}", span.moment(x) <= found.largest.value, along
-            )
-            yield Must(f"no moment is less in {name}", span.moment(x) >= found.least.value, along)
-            yield Must(
-                f"no deflection is larger in {name}",
-                span.deflection() ** 2 <= exactly(found.deflection_mm) ** 2,
-            )
+            moment, along = span.moment(x), [x >= 0, x <= length]
+            yield Must(f"no moment is larger in {name}", moment <= found.largest.value, along)
+            yield Must(f"no moment is less in {name}", moment >= found.least.value, along)
+            yield Must(f"no deflection is larger in {name}", span.deflection() ** 2 <= worst**2)
 
     def _extremes(self, index: int, answers: Answers) -> Iterator[Envelope]:
         cases = self._span(index, answers, Fraction)
@@ -259,44 +232,33 @@ class Bridge(Adapter):
         )
 
     def _limits(self, answers: Answers) -> Iterator[tuple[str, Fraction, list[Fraction]]]:
-        found = [answers.get(f"span {span.name}") for span in self.spans]
-        if all(found) and self.moment_limit_kNm:
-            yield (
-                "moment limit",
-                self.moment_limit_kNm,
-                [abs(x.value) for e in found if e for x in (e.largest, e.least)],
-            )
-        if all(found) and self.deflection_limit_mm:
-            yield (
-                "deflection limit",
-                self.deflection_limit_mm,
-                [abs(e.deflection_mm) for e in found if e],
-            )
+        found = [answers[key] for span in self.spans if (key := f"span {span.name}") in answers]
+        if len(found) < len(self.spans):
+            return
+        if limit := self.moment_limit_kNm:
+            yield "moment limit", limit, [abs(x.value) for e in found for x in (e.largest, e.least)]
+        if limit := self.deflection_limit_mm:
+            yield "deflection limit", limit, [abs(e.deflection_mm) for e in found]
 
     def report(self, answers: Answers) -> dict[str, Any]:
-        shown: dict[str, Any] = {
-            "cases": f"{len(self._cases.keys() & answers.keys())} of {len(self._cases)}"
-        }
-        shown |= {
-            name: each.model_dump() for name, each in answers.items() if isinstance(each, Envelope)
-        }
-        return shown | {
-            name: "met" if each.within else "exceeded"
-            for name, each in answers.items()
-            if isinstance(each, Within)
-        }
+        solved = self._cases.keys() & answers.keys()
+        shown: dict[str, Any] = {"cases": f"{len(solved)} of {len(self._cases)}"}
+        for name, each in answers.items():
+            if isinstance(each, Envelope):
+                shown[name] = each.model_dump()
+            elif isinstance(each, Within):
+                shown[name] = "met" if each.within else "exceeded"
+        return shown
 
     def drawing(self, answers: Answers) -> str | None:
         if not all(f"span {span.name}" in answers for span in self.spans):
             return None
         starts = accumulate((span.length_m for span in self.spans), initial=Fraction(0))
-        return draw(
-            [
-                (span.name, start, [*self._span(i, answers, Fraction).values()])
-                for i, (span, start) in enumerate(zip(self.spans, starts, strict=False))
-            ],
-            self.caveat or "",
-        )
+        spans = [
+            (span.name, start, [*self._span(i, answers, Fraction).values()])
+            for i, (span, start) in enumerate(zip(self.spans, starts, strict=False))
+        ]
+        return draw(spans, self.caveat or "")
 
 
 def _compared(limit: Fraction, sizes: list[Fraction], answer: Within) -> list[Must]:

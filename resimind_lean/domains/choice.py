@@ -41,29 +41,31 @@ Relation = Annotated[str, AfterValidator(_one_relation)]
 
 
 class Citation(Data):
+    """A claim, with the line of a file that is said to state it."""
+
     claim: Relation
     source: str
     line: PositiveInt
     sha256: str
-    """Of that line without its ending, or of the whole file."""
+    """The hash of that line without its ending, or of the whole file."""
 
     @property
     def meaning(self) -> Claim:
+        """The claim as it was read."""
         return relations(self.claim)[0]
 
     @property
     def name(self) -> str:
+        """Its name in the library, which changes with the claim, the place or the hash."""
         return f"record_{digest(repr((self.meaning, self.source, self.line, self.sha256.lower())))[:12]}"
 
     def doubt(self, context: Context) -> str | None:
-        """Why it is only a candidate."""
+        """Returns why the record cannot be relied on, or None if its source states it."""
         path = context.folder / self.source
-        try:
-            line = (
-                [*read_source(path).split("\n")[self.line - 1 :], ""][0] if path.is_file() else None
-            )
-        except InputError:
-            line = None
+        line = None
+        with suppress(InputError):
+            if path.is_file():
+                line = [*read_source(path).split("\n")[self.line - 1 :], ""][0]
         if line is None:
             return f"{self.source} cannot be read"
         if self.sha256.lower() not in (
@@ -80,10 +82,14 @@ class Citation(Data):
 
 
 class Pick(Data):
+    """The name of the chosen option."""
+
     option: str
 
 
 class Choice(Adapter):
+    """A question whose options are claims, with the records from which one may follow."""
+
     caveat = (
         "A record counts if it matches its source. That does not show that the source is right."
     )
@@ -95,13 +101,8 @@ class Choice(Adapter):
 
     def questions(self, answers: Answers, context: Context) -> Iterator[Question[Pick]]:
         self._doubts.update({name: record.doubt(context) for name, record in self.records.items()})
-        yield Question(
-            "option",
-            self.question,
-            Pick,
-            self._musts,
-            lambda: [Pick(option=name) for name in self.options],
-        )
+        picks = [Pick(option=name) for name in self.options]
+        yield Question("option", self.question, Pick, self._musts, lambda: picks)
 
     def _musts(self, pick: Pick) -> Iterator[Must | Missing]:
         if pick.option not in self.options:
@@ -110,11 +111,8 @@ class Choice(Adapter):
             record.meaning for name, record in self.records.items() if not self._doubts[name]
         ]
         yield Must("the verified records can all hold", ABSURD, verified, "refuted")
-        yield Must(
-            f"{pick.option} follows from the verified records",
-            relations(self.options[pick.option])[0],
-            verified,
-        )
+        (option,) = relations(self.options[pick.option])
+        yield Must(f"{pick.option} follows from the verified records", option, verified)
 
     def report(self, answers: Answers) -> dict[str, Any]:
         standing = {
@@ -135,10 +133,8 @@ class Choice(Adapter):
             if why := self._doubts[name]:
                 citing.withdraw(context.library, record.name, why)
             else:
-                cited[record.meaning] = (
-                    record.name,
-                    {"file": record.source, "line": record.line, "sha256": record.sha256},
-                )
+                origin = {"file": record.source, "line": record.line, "sha256": record.sha256}
+                cited[record.meaning] = (record.name, origin)
         return [
             x.id
             for t in [*theorems.values()][1:]

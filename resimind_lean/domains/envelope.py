@@ -10,7 +10,7 @@ _WIDTH, _HEIGHT, _MARGIN, _SAMPLES = 860, 400, 60, 48
 
 
 def draw(spans: Sequence[tuple[str, Fraction, Sequence[Loaded]]], caption: str) -> str:
-    """Each span has its name, where it starts, and its cases."""
+    """Returns the SVG for spans that are each given as a name, a start and the load cases."""
     band, labels = [], set[tuple[float, float]]()
     for _, start, exact in spans:
         cases = [Loaded(*map(float, case)) for case in exact]
@@ -25,16 +25,14 @@ def draw(spans: Sequence[tuple[str, Fraction, Sequence[Loaded]]], caption: str) 
 
     def place(x: float, moment: float) -> tuple[float, float]:
         across, down = x / band[-1][0], (moment - low) / (high - low)
-        return round(_MARGIN + across * (_WIDTH - 2 * _MARGIN), 1), round(
-            _MARGIN + down * (_HEIGHT - 2 * _MARGIN), 1
-        )
+        width, height = _WIDTH - 2 * _MARGIN, _HEIGHT - 2 * _MARGIN
+        return round(_MARGIN + across * width, 1), round(_MARGIN + down * height, 1)
 
     def text(x: float, y: float, words: str) -> str:
         return f'<text x="{x}" y="{y}">{escape(words)}</text>'
 
-    outline = [place(x, least) for x, least, _ in band] + [
-        place(x, most) for x, _, most in reversed(band)
-    ]
+    outline = [place(x, least) for x, least, _ in band]
+    outline += [place(x, most) for x, _, most in reversed(band)]
     axis = place(0, 0)[1]
     parts = [
         '<rect width="100%" height="100%" fill="white"/>',

@@ -29,6 +29,8 @@ Method = Literal["rules", "laws", "algebra"]
 
 
 class Expanded(Record):
+    """The result of `expand`. It is true if the expression was multiplied out to the end."""
+
     status: Status
     expression: str
     steps: tuple[str, ...]
@@ -46,6 +48,8 @@ class Expanded(Record):
 
 @dataclass
 class Rewriter:
+    """Proposes the next line: by a learned rule, or if that fails, by the method `by`."""
+
     task: Expansion
     rules: Sequence[Lemma]
     by: Method
@@ -63,7 +67,7 @@ class Rewriter:
         if task.round and not self.used:
             return []
         if self.by != "laws":
-            return [PLAIN.term(expanded(term))] * (self.by == "algebra" or is_flat(term))
+            return [PLAIN.term(expanded(term))] if self.by == "algebra" or is_flat(term) else []
         # The loop would send back a line that only drops a `1*`.
         key, line = up_to_order(term), by_one_law(term)
         while up_to_order(line) == key and line != term:
@@ -72,6 +76,8 @@ class Rewriter:
 
 
 class Expander:
+    """Runs expansions with the learner's rules. What it stores is marked with `run`."""
+
     def __init__(self, learner: Learner | None, run: str) -> None:
         self._learner, self._run = learner, run
         self._rules: tuple[object, list[Lemma]] = (None, [])
@@ -92,11 +98,15 @@ class Expander:
     def expand(
         self, task: Expansion, budget: Budget, model: Complete | None, *, by: Method, learn: bool
     ) -> Expanded:
+        """Multiplies the expression out, and with `learn` keeps a rule for others of its shape.
+
+        Raises `InputError` if it is no polynomial or is too large, and `NoAnswerError` if Lean
+        cannot confirm one that needs no step.
+        """
         rewriter = Rewriter(task, self._usable(), by)
-        proposers: list[Proposer] = [
-            rewriter,
-            *([ModelProposer(model, INSTRUCTION)] if model else []),
-        ]
+        proposers: list[Proposer] = [rewriter]
+        if model:
+            proposers.append(ModelProposer(model, INSTRUCTION))
         try:
             outcome = Agent(task, task, proposers, budget).run()
         except GaveUp as limit:
@@ -106,12 +116,10 @@ class Expander:
                 'it is nested too deeply for single steps; expand it by="algebra"'
             ) from None
         steps = tuple(fact.action for fact in outcome.state.facts)
-        if (
-            outcome.solved
-            and not steps
-            and not (same := next(task.check(task.expression, [task.expression])))
-        ):
-            raise NoAnswerError(same.error or str(same.residual))
+        if outcome.solved and not steps:
+            (same,) = task.check(task.expression, [task.expression])
+            if not same:
+                raise NoAnswerError(same.error or str(same.residual))
         learned: list[Lemma] = []
         if self._learner and not self._learner.library.frozen and outcome.solved:
             library, used = self._learner.library, [rule.id for rule in rewriter.used]

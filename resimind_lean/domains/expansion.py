@@ -14,13 +14,13 @@ from resimind_lean.agent.protocols import (
 )
 from resimind_lean.chains.dispatch import check_rows
 from resimind_lean.chains.results import ChainResult
+from resimind_lean.domains.rewriting import expanded
 from resimind_lean.errors import InputError
 from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.premises.generalising import is_polynomial
 from resimind_lean.reading.draft import read_claims
 from resimind_lean.reading.rows import Row
-from resimind_lean.search.algebra import Ring
 from resimind_lean.terms.term import Term, operands, summands
 
 INSTRUCTION = "Multiply the expression out and collect like terms. Reply with the next line only."
@@ -30,6 +30,8 @@ _DECISIONS: dict[str, Decision] = {"proved": "accept", "unknown": "defer"}
 
 @dataclass(frozen=True)
 class Expansion:
+    """An expression to multiply out, as both the domain and the verifier of the loop."""
+
     pool: Pool
     expression: str
     variables: tuple[str, ...] = ()
@@ -41,9 +43,11 @@ class Expansion:
         return Row({"steps": [line, following], "variables": self.variables})
 
     def term(self, facts: Sequence[Fact]) -> Term:
+        """Returns the line that the working has reached after those facts."""
         return read_claims(self._row(self.expression, self._current(facts)).fields)[0][0].rhs
 
     def check(self, line: str, following: Sequence[str]) -> Iterator[ChainResult]:
+        """Yields the kernel's result for `line` equal to each of the `following` lines."""
         return check_rows(self.pool, (self._row(line, each) for each in following))
 
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
@@ -52,24 +56,21 @@ class Expansion:
             raise InputError(
                 "only a polynomial can be expanded: no functions, and only numbers as divisors"
             )
-        ring = Ring([term])
         parts = [part for _, part in summands(term)]
         brackets = sum("+" in part or "-" in part for part in parts)
         try:
-            shortest = ring.term(ring.ratio(term).above)
+            shortest = expanded(term)
         except ZeroDivisionError:
             raise InputError("it divides by zero") from None
         uncollected = len(parts) > len(summands(shortest)) or len(term) > len(shortest) + len(parts)
         goal = Obligation("expand", f"expand {self._current(facts)}")
-        return Remainder(
-            (goal,) if brackets or uncollected else (),
-            (up_to_order(term), bool(brackets or uncollected)),
-            brackets + uncollected / 2,
-        )
+        is_open = bool(brackets or uncollected)
+        key = (up_to_order(term), is_open)
+        return Remainder((goal,) if is_open else (), key, brackets + uncollected / 2)
 
     def verify(self, state: State, candidates: Sequence[Candidate], seconds: float) -> list[Ruling]:
         results = self.check(self._current(state.facts), [c.action for c in candidates])
-        verdicts = []
+        rulings = []
         for candidate, result in zip(candidates, results, strict=True):
             reason = result.error or "it holds only if its divisors are not zero"
             residual = result.residual or Residual(
@@ -79,16 +80,13 @@ class Expansion:
             decision = _DECISIONS.get(result.status, "reject")
             if decision == "accept" and not is_polynomial(result.links[0].claims[0].rhs):
                 decision, residual = "reject", Residual(goals=(), reason="it is not a polynomial")
-            verdicts.append(
-                Ruling(
-                    state, candidate, decision, result, None if decision == "accept" else residual
-                )
-            )
-        return verdicts
+            left = None if decision == "accept" else residual
+            rulings.append(Ruling(state, candidate, decision, result, left))
+        return rulings
 
 
 def up_to_order(term: Term) -> Hashable:
-    """Equal for terms that differ in the order of summands or factors, or by `+ 0` or `* 1`."""
+    """Returns a key that ignores the order of summands and factors, `+ 0` and `* 1`."""
     if len(term) > _LONGEST_COMPARED:
         return term
     if term[-1] in ("+", "-"):

@@ -28,15 +28,19 @@ from resimind_lean.terms.term import ZERO, Claim, Leaves, evaluate, has_calls, v
 
 
 class Solutions(Data):
+    """How many solutions there are, and the value if there is just one."""
+
     solutions: Literal["one", "none", "every number"] = "one"
     value: Number | None = None
 
 
 class Linear(Adapter):
+    """An equation that is linear in `unknown`. Its other names are `quantities`, with units."""
+
     equation: str
     unknown: str = "x"
     unit: UnitName = Field("", validate_default=True)
-    """The unknown's."""
+    """The unit in which the unknown is wanted."""
     quantities: dict[str, Quantity] = {}
 
     @cached_property
@@ -48,18 +52,14 @@ class Linear(Adapter):
 
     @cached_property
     def _absent(self) -> list[str]:
-        return [
-            name
-            for name in variables(self._typed[1:])
-            if name not in (self.unknown, *self.quantities)
-        ]
+        known = (self.unknown, *self.quantities)
+        return [name for name in variables(self._typed[1:]) if name not in known]
 
     @cached_property
     def _in_si(self) -> Claim:
         values: dict[str, Operand] = {name: each.si for name, each in self.quantities.items()}
-        return claim_at(
-            self._typed, values | {self.unknown: unknown(self.unknown) * self.unit.factor}
-        )
+        values[self.unknown] = unknown(self.unknown) * self.unit.factor
+        return claim_at(self._typed, values)
 
     @cached_property
     def _line(self) -> tuple[Fraction, Fraction]:
@@ -80,14 +80,12 @@ class Linear(Adapter):
                 f"unknown: {self.unknown} must be in the equation, and not among the quantities"
             )
         if not self._absent and self._line:
-            units = {name: each.unit for name, each in self.quantities.items()} | {
-                self.unknown: self.unit
-            }
-            leaves = Leaves(
-                lambda _: _Dimension(unit("").one), lambda name: _Dimension(units[name].one)
-            )
+            units = {name: each.unit for name, each in self.quantities.items()}
+            units[self.unknown] = self.unit
+            leaves = Leaves(lambda _: _Dimension(unit("").one), lambda x: _Dimension(units[x].one))
             left, right = (evaluate(side, leaves) for side in self._typed[1:])
-            _ = ZERO in self._typed or left + right
+            if ZERO not in self._typed:  # A bare zero goes with any unit.
+                _ = left + right  # Raises if the sides' dimensions differ.
         return self
 
     def questions(
@@ -114,11 +112,10 @@ class Linear(Adapter):
 
     def _search(self) -> Iterator[Solutions]:
         slope, offset = self._line
-        yield (
-            Solutions(value=-offset / slope)
-            if slope
-            else Solutions(solutions="none" if offset else "every number")
-        )
+        if slope:
+            yield Solutions(value=-offset / slope)
+        else:
+            yield Solutions(solutions="none" if offset else "every number")
 
     def report(self, answers: Answers) -> dict[str, Any]:
         found = {

@@ -27,6 +27,8 @@ from resimind_lean.terms.term import Claim, sides, variables
 
 
 class Optimum(Data):
+    """The best point and its value, or the finding that there is none."""
+
     outcome: Literal["optimal", "infeasible", "unbounded"] = "optimal"
     point: dict[str, Number] = {}
     value: Number | None = None
@@ -71,12 +73,10 @@ class Optimization(Adapter):
             if others:
                 raise ValueError("the objective must be one expression")
             return Expr(claim.lhs)
-        rows = enumerate(self.Q or ())
-        return (
-            total(unknown(f"x{i + 1}") * _form(row) for i, row in rows) / 2 + _form(self.c or [])
-            if self.Q
-            else _form(self.c or [])
-        )
+        linear = _form(self.c or [])
+        if not self.Q:
+            return linear
+        return total(unknown(f"x{i + 1}") * _form(row) for i, row in enumerate(self.Q)) / 2 + linear
 
     @cached_property
     def _constraints(self) -> list[Claim]:
@@ -103,7 +103,7 @@ class Optimization(Adapter):
             return
         names = variables([self._objective.term, *sides(self._constraints)])
         unbounded = answer.outcome == "unbounded"
-        if any(set(given) != set(names) for given in [answer.point, *[answer.ray] * unbounded]):
+        if set(answer.point) != set(names) or (unbounded and set(answer.ray) != set(names)):
             raise ValueError(
                 f"the answer needs a value for each of {', '.join(names)}, and no other"
             )
@@ -112,16 +112,13 @@ class Optimization(Adapter):
         if unbounded:
             point = {name: t * answer.ray[name] + point[name] for name in names}
         for claim in self._constraints:
-            yield Must(PLAIN.claim(claim), claim_at(claim, point), [t >= 0] * unbounded)
+            yield Must(PLAIN.claim(claim), claim_at(claim, point), [t >= 0] if unbounded else [])
         if answer.value is not None:
             yield Must("the value at the point", reached.equals(answer.value))
         if unbounded:
             moved = self._objective.at(point)
-            yield Must(
-                "it improves without end",
-                moved >= reached + t if self.maximize else moved <= reached - t,
-                [t >= 0],
-            )
+            better = moved >= reached + t if self.maximize else moved <= reached - t
+            yield Must("it improves without end", better, [t >= 0])
         else:
             bound = reached if answer.value is None else exactly(answer.value)
             best = self._objective <= bound if self.maximize else self._objective >= bound
@@ -148,10 +145,9 @@ class Optimization(Adapter):
     def report(self, answers: Answers) -> dict[str, Any]:
         if not (found := answers.get("optimum")):
             return {}
-        backed = {"optimal": {"point", "value"}, "unbounded": {"point", "ray"}}.get(
-            found.outcome, set()
-        )
-        return {"outcome": found.outcome, **found.model_dump(include=backed, exclude_none=True)}
+        backed = {"optimal": {"point", "value"}, "unbounded": {"point", "ray"}}
+        shown = found.model_dump(include=backed.get(found.outcome, set()), exclude_none=True)
+        return {"outcome": found.outcome, **shown}
 
 
 def _form(row: list[Fraction]) -> Expr:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import product
 from time import monotonic
 from typing import Annotated, Any, Literal, Self
 
@@ -52,6 +53,8 @@ Time = Annotated[
 
 
 class Venue(Data):
+    """A place to visit, with its opening hours and the shortest stay that counts."""
+
     kinds: list[str]
     opens: Time
     closes: Time
@@ -61,7 +64,7 @@ class Venue(Data):
 
 
 class Link(Data):
-    """It runs both ways. A mode without its minutes has no data."""
+    """A way between two places, in both directions. A mode without its minutes has no data."""
 
     between: tuple[str, str]
     foot: NonNegativeInt | None = None
@@ -71,6 +74,8 @@ class Link(Data):
 
 
 class Stop(Data):
+    """A visit to a venue, and the way of getting there."""
+
     venue: str
     by: Mode
     start: Time
@@ -78,11 +83,15 @@ class Stop(Data):
 
 
 class Itinerary(Data):
+    """The stops in order, and the way home from the last."""
+
     stops: list[Stop] = Field(min_length=1)
     back_by: Mode
 
 
 class Planning(Adapter):
+    """A day that starts and ends at `home`, within limits on time, money and walking."""
+
     home: str
     start: Time
     end: Time
@@ -120,62 +129,41 @@ class Planning(Adapter):
 
     def _legs(self, plan: Itinerary) -> list[tuple[str, str, Mode]]:
         places = [self.home, *(stop.venue for stop in plan.stops), self.home]
-        return list(
-            zip(places, places[1:], [*(stop.by for stop in plan.stops), plan.back_by], strict=False)
-        )
+        modes = [*(stop.by for stop in plan.stops), plan.back_by]
+        return list(zip(places, places[1:], modes, strict=False))
 
     def questions(self, answers: Answers, context: Context) -> Iterator[Question[Itinerary]]:
         deadline = monotonic() + context.seconds
         text = "Plan a day that meets every constraint."
-        yield Question(
-            "itinerary",
-            text,
-            Itinerary,
-            self._musts,
-            lambda: self._search([], self.start, 0, Fraction(0), deadline),
-        )
+        search = partial(self._search, [], self.start, 0, Fraction(0), deadline)
+        yield Question("itinerary", text, Itinerary, self._musts, search)
 
     def _musts(self, plan: Itinerary) -> Iterator[Must | Missing]:
         if stray := {stop.venue for stop in plan.stops} - self.venues.keys():
             raise ValueError(f"there is no venue {min(stray)!r}")
         walks, costs = list[int](), [self.venues[stop.venue].cost for stop in plan.stops]
-        leaving, due = (
-            [self.start, *(s.end for s in plan.stops)],
-            [*(s.start for s in plan.stops), self.end],
-        )
+        leaving = [self.start, *(stop.end for stop in plan.stops)]
+        due = [*(stop.start for stop in plan.stops), self.end]
         for (origin, goal, mode), left, needed in zip(self._legs(plan), leaving, due, strict=True):
             if leg := self._leg(origin, goal, mode):
-                yield Must(
-                    f"reaching {goal} in time, in minutes of the day",
-                    exactly(left) + leg[0] <= needed,
-                )
+                arrival = exactly(left) + leg[0]
+                yield Must(f"reaching {goal} in time, in minutes of the day", arrival <= needed)
                 walks, costs = [*walks, leg[1]], [*costs, leg[2]]
             else:
                 yield Missing(f"the way from {origin} to {goal} by {mode}")
         for stop in plan.stops:
-            venue = self.venues[stop.venue]
-            yield Must(
-                f"{stop.venue} has opened, in minutes of the day",
-                exactly(stop.start) >= venue.opens,
-            )
-            yield Must(
-                f"{stop.venue} has not closed, in minutes of the day",
-                exactly(stop.end) <= venue.closes,
-            )
-            yield Must(
-                f"minutes at {stop.venue}", exactly(stop.end) - stop.start >= venue.least_minutes
-            )
+            venue, start, end = self.venues[stop.venue], exactly(stop.start), exactly(stop.end)
+            yield Must(f"{stop.venue} has opened, in minutes of the day", start >= venue.opens)
+            yield Must(f"{stop.venue} has not closed, in minutes of the day", end <= venue.closes)
+            yield Must(f"minutes at {stop.venue}", end - start >= venue.least_minutes)
         visited = [self.venues[name] for name in dict.fromkeys(stop.venue for stop in plan.stops)]
         yield Must("minutes on foot", total(walks) <= self.most_on_foot)
         yield Must("cost", total(costs) <= self.budget)
         yield Must("distinct stops", total(1 for _ in visited) >= self.least_stops)
-        yield from (
-            Must(f"stops for {kind}", total(kind in venue.kinds for venue in visited) >= 1)
-            for kind in self.kinds
-        )
-        yield from [
-            Must("outdoor stops in the rain", total(venue.outdoors for venue in visited) <= 0)
-        ] * self.rain
+        for kind in self.kinds:
+            yield Must(f"stops for {kind}", total(kind in venue.kinds for venue in visited) >= 1)
+        if self.rain:
+            yield Must("outdoor stops in the rain", total(venue.outdoors for venue in visited) <= 0)
 
     def _search(
         self, stops: list[Stop], now: int, walked: int, spent: Fraction, deadline: float
@@ -188,18 +176,14 @@ class Planning(Adapter):
             key=lambda name: (lacking.isdisjoint(self.venues[name].kinds), name),
         )
         complete = stops and not lacking and len(stops) >= self.least_stops
-        for goal, mode in (
-            (goal, mode) for goal in [*[self.home] * bool(complete), *others] for mode in _MODES
-        ):
+        for goal, mode in product([self.home, *others] if complete else others, _MODES):
             leg = self._leg(here, goal, mode)
             if not leg or walked + leg[1] > self.most_on_foot or monotonic() > deadline:
                 continue
             venue = self.venues.get(goal) if goal != self.home else None
             start = max(now + leg[0], venue.opens if venue else 0)
-            end, cost = (
-                start + (venue.least_minutes if venue else 0),
-                spent + leg[2] + (venue.cost if venue else 0),
-            )
+            end = start + (venue.least_minutes if venue else 0)
+            cost = spent + leg[2] + (venue.cost if venue else 0)
             if end > self.end or cost > self.budget:
                 continue
             if not venue:

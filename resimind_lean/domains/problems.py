@@ -21,6 +21,7 @@ EXAMPLES = Path(__file__).with_name("examples")
 
 
 def adapter_named(name: str) -> type[Adapter]:
+    """Returns the built-in adapter with that name. Raises `InputError` if there is none."""
     name = name.lower().replace("optimisation", "optimization")
     if name not in DOMAINS:
         raise InputError(f"there is no domain {name!r}; choose from {', '.join(DOMAINS)}")
@@ -37,7 +38,7 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def read_data(path: Path) -> dict[str, Any]:
-    """JSON or TOML. Decimals stay exact."""
+    """Returns the object in a JSON or TOML file, with exact decimals, or raises `InputError`."""
     text = read_source(path)
     try:
         if path.suffix.lower() == ".json" or text.lstrip().startswith("{"):
@@ -54,7 +55,10 @@ def read_data(path: Path) -> dict[str, Any]:
 def read_problem(
     domain: str | type[Adapter], problem: Mapping[str, Any] | str | os.PathLike[str]
 ) -> tuple[Adapter, dict[str, Any] | None, Path]:
-    """The problem, the answers that its `proposal` asks to have judged, and its folder."""
+    """Reads a problem from a mapping or a file. Raises `InputError` if it does not fit the domain.
+
+    Returns the problem, the answers that its `proposal` asks to have judged, and its folder.
+    """
     adapter = adapter_named(domain) if isinstance(domain, str) else domain
     path = Path("the problem" if isinstance(problem, Mapping) else problem)
     fields = problem if isinstance(problem, Mapping) else read_data(path)
@@ -62,11 +66,8 @@ def read_problem(
     proposal = fields.get("proposal")
     if not isinstance(proposal, dict | None):
         raise InputError(f"{path}: proposal: it must give an answer for each question by name")
+    data = {name: value for name, value in fields.items() if name != "proposal"}
     try:
-        return (
-            adapter.model_validate({k: v for k, v in fields.items() if k != "proposal"}),
-            proposal,
-            path.parent,
-        )
+        return adapter.model_validate(data), proposal, path.parent
     except ValidationError as error:
         raise InputError.of(error, str(path)) from None

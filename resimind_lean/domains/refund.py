@@ -44,15 +44,21 @@ Day = Annotated[date, BeforeValidator(_day)]
 
 
 class Order(Data):
+    """What the `order` tool replies."""
+
     price: Money | None = None
     shipping: Money | None = None
 
 
 class Delivery(Data):
+    """What the `delivery` tool replies."""
+
     delivered: Day | None = None
 
 
 class Refunds(Data):
+    """What the `refunds` tool replies: the amounts that were paid back before."""
+
     amounts: list[Money] | None = None
 
 
@@ -65,6 +71,8 @@ class Tools(Data):
 
 
 class Policy(Data):
+    """The rules that say whether a refund is due, and how much."""
+
     window_days: NonNegativeInt
     """Counted from delivery, with the last day included."""
     include_shipping: bool = False
@@ -72,14 +80,20 @@ class Policy(Data):
 
 
 class Decision(Data):
+    """Whether to recommend a refund, or to refer the request to a person."""
+
     decision: Literal["recommend", "refer"]
 
 
 class Amount(Data):
+    """The amount to refund."""
+
     amount: Money
 
 
 class Refund(Adapter):
+    """A request for a refund on an order, made on the day `requested`."""
+
     caveat = (
         "This is a recommendation, which is only as right as the tools' replies. No money is moved."
     )
@@ -105,14 +119,9 @@ class Refund(Adapter):
         if not (delivered := self._ask("delivery", self.tools.delivery, context).delivered):
             yield Missing("the delivery date")
             return
-        days, window = (
-            exactly(self.requested.toordinal()) - delivered.toordinal(),
-            self.policy.window_days,
-        )
-        in_time = [
-            Must("days since delivery", days >= 0),
-            Must("days since delivery", days <= window),
-        ]
+        days = exactly(self.requested.toordinal()) - delivered.toordinal()
+        window = self.policy.window_days
+        in_time = [Must("days since delivery", claim) for claim in (days >= 0, days <= window)]
         outside = [Must("the request is outside the window", days * (days - window) > 0)]
         yield Question(
             "window",
@@ -127,11 +136,9 @@ class Refund(Adapter):
     def _amount(self, context: Context) -> Iterator[Question[Amount] | Missing]:
         order = self._ask("order", self.tools.order, context)
         shipping = order.shipping if self.policy.include_shipping else Fraction(0)
-        earlier = (
-            self._ask("refunds", self.tools.refunds, context).amounts
-            if self.policy.subtract_earlier
-            else []
-        )
+        earlier: list[Fraction] | None = []
+        if self.policy.subtract_earlier:
+            earlier = self._ask("refunds", self.tools.refunds, context).amounts
         if order.price is None or shipping is None or earlier is None:
             evidence = {
                 "the price": order.price,
@@ -140,22 +147,15 @@ class Refund(Adapter):
             }
             yield from (Missing(name) for name, value in evidence.items() if value is None)
             return
-        due, figure = (
-            exactly(order.price) + shipping - total(earlier),
-            order.price + shipping - sum(earlier),
-        )
-        yield Question(
-            "amount",
-            f"The order is {order.model_dump_json()}, and earlier refunds are {[*map(str, earlier)]}. How much is due?",
-            Amount,
-            lambda a: [
-                Must(
-                    "the amount under the policy",
-                    exactly(a.amount).equals(due) if a.amount else due <= 0,
-                )
-            ],
-            lambda: [Amount(amount=max(figure, Fraction(0)))],
-        )
+        due = exactly(order.price) + shipping - total(earlier)
+        figure = max(order.price + shipping - sum(earlier), Fraction(0))
+
+        def musts(answer: Amount) -> Iterator[Must]:
+            is_due = exactly(answer.amount).equals(due) if answer.amount else due <= 0
+            yield Must("the amount under the policy", is_due)
+
+        text = f"The order is {order.model_dump_json()}, and earlier refunds are {[*map(str, earlier)]}. How much is due?"
+        yield Question("amount", text, Amount, musts, lambda: [Amount(amount=figure)])
 
     def report(self, answers: Answers) -> dict[str, Any]:
         if "amount" in answers:

@@ -11,6 +11,7 @@ from resimind_lean.terms.term import Claim, Term, operands, power, signed_sum, s
 
 
 def expanded(term: Term) -> Term:
+    """Returns a polynomial multiplied out. Raises `GaveUp` if that would be too large."""
     ring = Ring([term])
     return ring.term(ring.ratio(term).above)
 
@@ -39,7 +40,10 @@ def _opened(term: Term) -> Iterator[tuple[bool, Term]]:
 
 
 def by_rule(term: Term, rules: Sequence[Lemma]) -> tuple[Term, Lemma] | None:
-    """The first rule that fits the largest part."""
+    """Returns the term rewritten at its largest part that a rule fits, and the first such rule.
+
+    Returns None if no rule fits.
+    """
     equations = [(Claim("=", *operands(conclusion_of(rule))), rule) for rule in rules]
     for span in [(0, len(term)), *reversed([*_brackets(term)])] if rules else ():
         part = additive(term[slice(*span)])
@@ -50,7 +54,7 @@ def by_rule(term: Term, rules: Sequence[Lemma]) -> tuple[Term, Lemma] | None:
 
 
 def by_one_law(term: Term) -> Term:
-    """Distributes one product, takes one factor out of a power, or collects like terms."""
+    """Returns the term after one step: distributing, splitting a power, or collecting terms."""
     span = next(_brackets(term), None)
     if not span:
         return collected(signed_sum(_opened(term)))
@@ -59,13 +63,9 @@ def by_one_law(term: Term) -> Term:
     tidy = collected(first)
     if operator[0] == "^":
         exponent = int(operator[1:])
-        new = (
-            (*power(first, exponent - 1), *first, "*")
-            if exponent > 1
-            else first
-            if exponent
-            else ("1",)
-        )
+        new = first if exponent else ("1",)
+        if exponent > 1:
+            new = (*power(first, exponent - 1), *first, "*")
     elif len(summands(tidy)) < len(summands(first)):
         new = (*tidy, *(others[0] if others else ()), operator)
     elif operator == "~":

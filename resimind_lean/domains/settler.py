@@ -19,7 +19,7 @@ MustKey = tuple[Any, ...]
 
 @dataclass
 class Settler:
-    """Settles claims, but for those whose very statement the kernel has accepted before."""
+    """Asks the kernel about claims, except those whose very statement it has accepted before."""
 
     pool: Pool
     earlier: Mapping[MustKey, Theorem[Certify]]
@@ -28,7 +28,10 @@ class Settler:
     def settle(
         self, musts: Sequence[Must], seconds: float
     ) -> Iterator[Theorem[Certify] | tuple[Decision, str]]:
-        """For each claim in turn, its theorem, or the decision and the reason why there is none."""
+        """Yields each claim's theorem, or else the decision and the reason why there is none.
+
+        `seconds` limits the search for each claim.
+        """
         kernel, pending = Kernel(self.pool), dict[MustKey, Pending]()
         keys = [(must.goal, *must.hyps, must.verdict) for must in musts]
         for key, must in zip(keys, musts, strict=True):

@@ -34,15 +34,18 @@ from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.search.clock import GaveUp
 
+_MOST_REASONS = 3  # A wrong answer can fail hundreds of claims for one cause.
 Route = Mapping[str, Any]
 """Answers by the ids of their questions, as plain data."""
 
 
 class Solution(Record):
+    """The result of `solve`. It is true if every question has an accepted answer."""
+
     domain: str
     status: Literal["proved", "rejected", "unknown"]
     result: dict[str, Any]
-    """From accepted answers alone."""
+    """The adapter's report, which is made from accepted answers alone."""
     open: dict[str, str]
     """Each question without an accepted answer, and why."""
     route: dict[str, Any]
@@ -70,16 +73,13 @@ class _Asking:
     settler: Settler
 
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
-        return Remainder(
-            () if facts else (Obligation(self.question.id, self.question.text),),
-            bool(facts),
-            not facts,
-        )
+        left = () if facts else (Obligation(self.question.id, self.question.text),)
+        return Remainder(left, bool(facts), not facts)
 
     def verify(self, state: State, candidates: Sequence[Candidate], seconds: float) -> list[Ruling]:
-        return [self._verdict(state, candidate, seconds) for candidate in candidates]
+        return [self._ruling(state, candidate, seconds) for candidate in candidates]
 
-    def _verdict(self, state: State, candidate: Candidate, seconds: float) -> Ruling:
+    def _ruling(self, state: State, candidate: Candidate, seconds: float) -> Ruling:
         def refusal(decision: Decision, reason: str) -> Ruling:
             return Ruling(state, candidate, decision, residual=Residual(goals=(), reason=reason))
 
@@ -93,23 +93,15 @@ class _Asking:
         except (ValueError, RecursionError) as error:
             return refusal("reject", str(error))
         musts = [need for need in needs if isinstance(need, Must)]
-        theorems, faults = (
-            {},
-            [
-                ("defer", f"no evidence of {need.what}")
-                for need in needs
-                if isinstance(need, Missing)
-            ],
-        )
-        for number, (must, outcome) in enumerate(
-            zip(musts, self.settler.settle(musts, seconds), strict=True), 1
-        ):
+        faults = [("defer", f"no evidence of {x.what}") for x in needs if isinstance(x, Missing)]
+        theorems, outcomes = {}, self.settler.settle(musts, seconds)
+        for number, (must, outcome) in enumerate(zip(musts, outcomes, strict=True), 1):
             if isinstance(outcome, Theorem):
                 theorems[f"{self.question.id}, {number}: {must.name}"] = outcome
             else:
                 faults.append(outcome)
         if rejections := [reason for decision, reason in faults if decision == "reject"]:
-            return refusal("reject", "; ".join(rejections[:3]))
+            return refusal("reject", "; ".join(rejections[:_MOST_REASONS]))
         if faults or not theorems:
             return refusal("defer", faults[0][1] if faults else "the answer claims nothing")
         return Ruling(state, candidate, "accept", (answer, theorems))
@@ -132,12 +124,14 @@ class _InTurn:
             raise ProposerError(str(InputError.of(error, "its answer"))) from None
 
 
-def note_search(question: Question[Data]) -> Iterator[str]:
+def _searched(question: Question[Data]) -> Iterator[str]:
     yield from (answer.model_dump_json(exclude_defaults=True) for answer in question.search())
 
 
 @dataclass(frozen=True)
 class Solver:
+    """Answers an adapter's questions: from the offers, then by the model, then by its search."""
+
     pool: Pool
     budget: Budget
     offers: Mapping[str, Route]
@@ -146,17 +140,18 @@ class Solver:
     search: bool = True
 
     def judging(self, proposal: Route) -> "Solver":
+        """Returns a solver that judges those answers, and looks for no others."""
         return replace(self, offers={"proposal": proposal}, model=None, search=False)
 
     def solve(self, problem: Adapter, context: Context, earlier: Solution | None) -> Solution:
+        """Returns the solution, however many questions are left open.
+
+        Theorems that `earlier` has word for word are not checked again.
+        """
         settler = Settler(self.pool, {} if earlier is None else earlier.accepted)
         answers: dict[str, Data] = {}
-        theorems, left, attempts, rejected = (
-            dict[str, Any](),
-            dict[str, str](),
-            list[Attempt](),
-            False,
-        )
+        theorems, left = dict[str, Any](), dict[str, str]()
+        attempts, rejected = list[Attempt](), False
         for question in problem.questions(answers, context):
             if isinstance(question, Missing):
                 left[question.what] = f"no evidence of {question.what}"
@@ -198,20 +193,15 @@ class Solver:
     def _proposers(self, problem: Adapter, question: Question[Any]) -> Iterator[Proposer]:
         for name, route in self.offers.items():
             if question.id in route:
-                yield _InTurn(
-                    name, iter([json.dumps(route[question.id], default=str, ensure_ascii=False)])
-                )
+                answer = json.dumps(route[question.id], default=str, ensure_ascii=False)
+                yield _InTurn(name, iter([answer]))
         if self.model:
             schema = json.dumps(question.form.model_json_schema())
             instruction = f"Reply with one code block of JSON in this schema:\n{schema}"
-            yield ModelProposer(
-                self.model,
-                instruction,
-                f"Problem:\n{problem.model_dump_json(exclude_none=True)}",
-                read=_json_in,
-            )
+            given = f"Problem:\n{problem.model_dump_json(exclude_none=True)}"
+            yield ModelProposer(self.model, instruction, given, read=_json_in)
         if self.search:
-            yield _InTurn("search", note_search(question))
+            yield _InTurn("search", _searched(question))
 
 
 def _json_in(reply: str) -> list[str]:

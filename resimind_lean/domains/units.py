@@ -16,7 +16,12 @@ _QUANTITY = re.compile(r"\s*([-+−]?[\d.]+(?:[eE][+-]?\d+|/\d+)?)\s*(.*)", re.D
 _UNIT = re.compile(r"(?:(?:[^\W\d]+|[%°]\w*)(?:(?:\^|\*\*)-?\d\b)?|[\s*/·()])*+")
 
 
+_LONGEST_UNIT = 80  # Characters. No real unit is longer, and Pint evaluates the text.
+
+
 class Unit(NamedTuple):
+    """A unit as it was written, and the factor that takes it to SI."""
+
     name: str
     factor: Fraction
     one: Any
@@ -24,6 +29,8 @@ class Unit(NamedTuple):
 
 
 class Measured(NamedTuple):
+    """A number with its unit."""
+
     number: Fraction
     unit: Unit
 
@@ -32,6 +39,7 @@ class Measured(NamedTuple):
 
     @property
     def si(self) -> Expr:
+        """The term for the quantity in SI units, so that the kernel checks the conversion too."""
         return exactly(self.number) * self.unit.factor
 
 
@@ -41,8 +49,12 @@ def _registry() -> Any:
 
 
 def unit(name: object) -> Unit:
+    """Returns the unit with that name.
+
+    Raises `ValueError` if there is none, or it has an offset.
+    """
     try:
-        if not (isinstance(name, str) and len(name) < 80 and _UNIT.fullmatch(name)):
+        if not (isinstance(name, str) and len(name) < _LONGEST_UNIT and _UNIT.fullmatch(name)):
             raise ValueError
         one, zero = (_registry().Quantity(Fraction(n), name).to_base_units() for n in (1, 0))
     except Exception:  # Pint's parser lets many kinds through.
@@ -59,6 +71,7 @@ def _measured(value: object) -> Measured:
 
 
 def require(field: str, given: Unit, like: str) -> None:
+    """Raises `ValueError`, naming the field, unless the unit has the dimension of `like`."""
     if given.one.dimensionality != unit(like).one.dimensionality:
         raise ValueError(f"{field}: {given.name or 'a bare number'} cannot be converted to {like}")
 

@@ -48,10 +48,10 @@ def _lemke(system: Sequence[Sequence[fmpq]]) -> Vector | None:
     if all(row[-1] >= 0 for row in system):
         return [fmpq(0)] * n
     extra, constant = 2 * n, 2 * n + 1
-    scales = [reduce(fmpz.lcm, (v.q for v in row), fmpz(1)) for row in system]
     rows: list[list[int | fmpz]] = []
-    for i, (row, scale) in enumerate(zip(system, scales, strict=True)):
-        *whole, offset = ((v * scale).p for v in row)
+    for i, equation in enumerate(system):
+        scale = reduce(fmpz.lcm, (v.q for v in equation), fmpz(1))
+        *whole, offset = ((v * scale).p for v in equation)
         rows.append([*(int(i == j) for j in range(n)), *(-v for v in whole), -1, offset])
     table = fmpz_mat(rows)
     basis, entering, divisor = list(range(n)), extra, fmpz(1)
