@@ -1,1 +1,1 @@
-"""Thin doors to the Python API."""
+"""The command line, the servers, reports and other tools' protocols, all over the Python API."""

@@ -9,7 +9,10 @@ from resimind_lean.project.findings import Finding
 
 
 def sarif(findings: Sequence[Finding], prefix: str) -> str:
-    """`prefix` leads from the working folder to the project."""
+    """Returns the findings as a SARIF log.
+
+    `prefix` leads from the working folder to the project.
+    """
     results = [
         {
             "ruleId": finding.kind,
@@ -32,6 +35,8 @@ def sarif(findings: Sequence[Finding], prefix: str) -> str:
 
 
 def github(finding: Finding, prefix: str) -> str:
+    """Returns the workflow command that shows the finding at its line on GitHub."""
+
     def escaped(text: str, special: str) -> str:
         return "".join(f"%{ord(c):02X}" if c in special else c for c in text)
 

@@ -40,7 +40,10 @@ class _Query(Record):
 
 
 def queries(lines: Iterable[str]) -> Iterator[str]:
-    """A blank line ends a query. Line breaks inside one are dropped, even within a string."""
+    """Yields the queries, each ended by a blank line.
+
+    Line breaks inside one are dropped, even within a string, as the community REPL drops them.
+    """
     parts: list[str] = []
     for line in lines:
         if line.strip():
@@ -53,6 +56,8 @@ def queries(lines: Iterable[str]) -> Iterator[str]:
 
 
 class CommunityRepl:
+    """One client's conversation, with its numbered environments and proof states."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._environments: list[Handle] = []
@@ -60,6 +65,7 @@ class CommunityRepl:
         self._recent: LRUCache[Handle, None] = LRUCache(_KEPT_IN_LEAN)
 
     def answer(self, text: str) -> dict[str, Any]:
+        """Returns the reply to one query. An error becomes a reply with only a `message`."""
         try:
             fields = json.loads(text, strict=False)
             query = _Query.model_validate(fields)
@@ -101,8 +107,9 @@ class CommunityRepl:
             self._sorry(hole) | span_json(hole) for hole in result.holes if hole.site.kind != "step"
         ]
         tactics = [self._step(hole) for hole in result.holes if hole.site.kind == "step"]
-        lists = {"messages": messages_json(result.messages), "sorries": sorries, "tactics": tactics}
-        return {"env": len(self._environments) - 1} | _filled(lists)
+        return {"env": len(self._environments) - 1} | filled(
+            result.messages, sorries=sorries, tactics=tactics
+        )
 
     def _tactic(self, tactic: str, number: int) -> dict[str, Any]:
         if not 0 <= number < len(self._states):
@@ -118,16 +125,11 @@ class CommunityRepl:
             m.model_copy(update={"start": _NOWHERE, "end": _NOWHERE}) for m in step.messages
         ]
         sorries = [self._sorry(hole) for hole in step.holes]
-        lists = {
-            "messages": messages_json(messages),
-            "sorries": sorries,
-            "traces": step.reply.traces,
-        }
         return {
             "proofState": self._number(step.state),
             "goals": step.state.texts,
             "proofStatus": _STATUSES[step.reply.status].format(step.reply.detail),
-        } | _filled(lists)
+        } | filled(messages, sorries=sorries, traces=step.reply.traces)
 
     def _sorry(self, hole: Hole) -> dict[str, Any]:
         return {"proofState": self._number(hole.state), "goal": "\n".join(hole.state.texts)}
@@ -153,11 +155,13 @@ class CommunityRepl:
 
 
 def span_json(hole: Hole) -> dict[str, Any]:
+    """Returns where the hole starts and ends, under the protocol's names."""
     return {"pos": dict(hole.site.start), "endPos": dict(hole.site.end)}
 
 
-def messages_json(messages: Sequence[Message]) -> list[dict[str, Any]]:
-    return [
+def filled(messages: Sequence[Message], **lists: Sequence[object]) -> dict[str, Any]:
+    """Returns the messages and the other lists as the protocol has them: only if not empty."""
+    spelt = [
         {
             "severity": m.severity,
             "pos": dict(m.start),
@@ -166,7 +170,4 @@ def messages_json(messages: Sequence[Message]) -> list[dict[str, Any]]:
         }
         for m in messages
     ]
-
-
-def _filled(lists: dict[str, Any]) -> dict[str, Any]:
-    return {name: items for name, items in lists.items() if items}
+    return {name: items for name, items in {"messages": spelt, **lists}.items() if items}

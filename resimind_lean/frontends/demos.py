@@ -23,6 +23,7 @@ from resimind_lean.session import Session
 
 
 def narrate(outcome: Outcome) -> Iterator[str]:
+    """Yields a line for each proposal and verdict. Raises `NoAnswerError` if it is unsolved."""
     for attempt in outcome.attempts:
         yield f"{attempt.proposal.proposer} proposes: {attempt.proposal.action}"
         yield indent(f"{attempt.verdict}: {attempt.residual or 'checked by the kernel'}", "    ")
@@ -94,11 +95,7 @@ def memory(session: Session) -> Iterator[str]:
             yield f"$ resimind-lean {shlex.join(arguments)}"
             command = [sys.executable, "-m", "resimind_lean", *arguments, "--library", folder]
             done = subprocess.run(
-                command,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                encoding="utf-8",
-                check=False,
+                command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8"
             )
             yield indent(done.stdout.rstrip(), "    ")
             if done.returncode:
@@ -133,9 +130,6 @@ def _worked(solved: Expanded, by: str) -> str:
 
 
 DEMOS: dict[str, tuple[str | None, Callable[[Session], Iterator[str]]]] = {
-    **{
-        demo.__name__: (demo.__doc__, demo)
-        for demo in (feedback, recovery, progress, memory, lifelong)
-    },
-    **{domain: (about, partial(demonstrate, domain)) for domain, (about, _) in FLAWED.items()},
+    demo.__name__: (demo.__doc__, demo) for demo in (feedback, recovery, progress, memory, lifelong)
 }
+DEMOS |= {domain: (about, partial(demonstrate, domain)) for domain, (about, _) in FLAWED.items()}

@@ -20,6 +20,8 @@ from resimind_lean.kernel.states import ProofState
 from resimind_lean.reading.files import read_source
 from resimind_lean.session import Session
 
+_SECONDS_FOR_A_FILE = 600  # The timeout is for one tactic, and a file has many.
+
 
 @lru_cache(4)
 def _session(project: Path | None) -> Session:
@@ -33,9 +35,11 @@ def _elaborated(session: Session, source: str, timeout: float) -> Environment:
 
 
 class Dojo:
-    """`entry` is a `lean_dojo.Theorem`, anything else with `file_path` and `full_name`, or a statement.
+    """A context that opens a theorem, and gives itself and the first `TacticState`.
 
-    The project is `project`, or else the theorem's repository if that is a folder on this machine.
+    `entry` is a `lean_dojo.Theorem`, anything else with `file_path` and `full_name`, or a
+    statement. The project is `project`, or else the theorem's repository if that is a folder on
+    this machine. Raises `DojoInitError` if the theorem cannot be opened.
     """
 
     def __init__(
@@ -68,15 +72,13 @@ class Dojo:
 
     def _start(self) -> ProofState:
         if isinstance(self.entry, str):
-            source = with_sorry(self.entry)
-            return (
-                self._session.guarded()
-                .run(with_imports(source, self.additional_imports))
-                .last_goal()
-            )
+            source = with_imports(with_sorry(self.entry), self.additional_imports)
+            return self._session.guarded().run(source).last_goal()
         path = (self._session.pool.settings.project or Path()) / self.entry.file_path
         source = with_imports(read_source(path), self.additional_imports)
-        theorems = _elaborated(self._session, source, max(self.timeout, 600)).theorems
+        theorems = _elaborated(
+            self._session, source, max(self.timeout, _SECONDS_FOR_A_FILE)
+        ).theorems
         if self.entry.full_name not in theorems:
             raise DojoInitError(f"{path} has no theorem {self.entry.full_name}")
         return theorems[self.entry.full_name].state
@@ -88,15 +90,18 @@ class Dojo:
     def run_tac(
         self, state: TacticState, tactic: str
     ) -> TacticState | ProofFinished | LeanError | ProofGivenUp:
-        """`ProofFinished` means that the kernel accepted the proof, on the allowed axioms."""
+        """Runs the tactic on the state, and returns LeanDojo's result for it.
+
+        `ProofFinished` means that the kernel accepted the proof, on the allowed axioms. Raises
+        `DojoTacticTimeoutError` or `DojoCrashError` if Lean gives no answer.
+        """
         if not isinstance(state, TacticState) or not 0 <= state.id < len(self._states):
             raise RuntimeError(f"{state} is not a state of this Dojo")
         step = self._states[state.id].run(tactic, timeout=self.timeout)
         message = "\n".join(each.text for each in step.messages) or None
-        if step.status == "unknown":
-            raise (DojoTacticTimeoutError if "timed out" in step.reason else DojoCrashError)(
-                step.reason
-            )
+        if step.unanswered:
+            timed_out = step.unanswered.kind == "timeout"
+            raise (DojoTacticTimeoutError if timed_out else DojoCrashError)(step.reason)
         if step.status == "proved":
             self.is_successful = True
             return ProofFinished(len(self._states), message)

@@ -26,15 +26,13 @@ FLAWED: dict[str, tuple[str, dict[str, Any]]] = {
     "bar": ("Square centimetres taken for square millimetres.", {"stress": {"stress": 15000}}),
     "linear": ("Hours taken for minutes.", {"solutions": {"value": "3/8"}}),
     "refund": ("Shipping that the policy excludes.", {"amount": {"amount": "259.00"}}),
-    "planning": (
-        "Too much walking.",
-        {"itinerary": {"stops": _STOPS, "back_by": "foot"}},
-    ),
+    "planning": ("Too much walking.", {"itinerary": {"stops": _STOPS, "back_by": "foot"}}),
     "choice": ("An option that does not follow from the records.", {"option": {"option": "no"}}),
 }  # fmt: skip
 
 
 def demonstrate(domain: str, session: Session) -> Iterator[str]:
+    """Yields the lines of one domain's demo. Raises `NoAnswerError` if it ends unsolved."""
     flawed = FLAWED[domain][1]
     solution = session.solve(domain, EXAMPLES / f"{domain}.toml", route=flawed)
     for attempt in (each for each in solution.attempts if each.proposal.obligation in flawed):

@@ -6,8 +6,11 @@ from collections.abc import Callable, Sequence
 from resimind_lean.memory.records import Lemma
 
 _FILLS = {"proved": "#d9f2df", "suspect": "#fff1c2", "revoked": "#f9d3d3"}
-_OTHER = "#e4e4e7"
-_ROW, _GAP, _LETTER = 44, 60, 8
+_ROW, _GAP, _LETTER = 44, 60, 8  # In pixels.
+
+
+def _fill(lemma: Lemma) -> str:
+    return _FILLS.get(lemma.status, "#e4e4e7")
 
 
 def _edges(lemmas: Sequence[Lemma]) -> list[tuple[str, str]]:
@@ -20,28 +23,25 @@ def _label(lemma: Lemma) -> str:
 
 
 def dot(lemmas: Sequence[Lemma]) -> str:
+    """Returns the records and the edges between them in Graphviz's language."""
     lines = ["digraph library {", "  rankdir=LR; node [shape=box, style=filled];"]
     for lemma in lemmas:
         label = _label(lemma).replace("\\", "\\\\").replace('"', '\\"')
-        lines.append(
-            f'  {lemma.id} [label="{label}", fillcolor="{_FILLS.get(lemma.status, _OTHER)}"];'
-        )
+        lines.append(f'  {lemma.id} [label="{label}", fillcolor="{_fill(lemma)}"];')
     return "\n".join([*lines, *(f"  {a} -> {b};" for a, b in _edges(lemmas)), "}"])
 
 
 def mermaid(lemmas: Sequence[Lemma]) -> str:
+    """Returns the records and the edges between them as a Mermaid flowchart."""
     lines = ["flowchart LR"]
     for lemma in lemmas:
         label = "".join(c if c.isalnum() or c in " _.()" else f"#{ord(c)};" for c in _label(lemma))
-        lines += [
-            f'  {lemma.id}["{label}"]',
-            f"  style {lemma.id} fill:{_FILLS.get(lemma.status, _OTHER)}",
-        ]
+        lines += [f'  {lemma.id}["{label}"]', f"  style {lemma.id} fill:{_fill(lemma)}"]
     return "\n".join([*lines, *(f"  {a} --> {b}" for a, b in _edges(lemmas))])
 
 
 def svg(lemmas: Sequence[Lemma]) -> str:
-    """One column for each generation."""
+    """Returns the records as SVG, each in a column to the right of all that it rests on."""
     import networkx
 
     by_id = {lemma.id: lemma for lemma in lemmas}
@@ -63,7 +63,7 @@ def svg(lemmas: Sequence[Lemma]) -> str:
         parts.append(
             f'<g data-id="{html.escape(node)}"><title>{html.escape(lemma.statement)}</title>'
             f'<rect x="{x}" y="{y}" width="{width}" height="30" rx="6" stroke="#777" '
-            f'fill="{_FILLS.get(lemma.status, _OTHER)}"/>'
+            f'fill="{_fill(lemma)}"/>'
             f'<text x="{x + 10}" y="{y + 20}">{html.escape(_label(lemma))}</text></g>'
         )
     height = 40 + max((y for _, y, _ in boxes.values()), default=0)

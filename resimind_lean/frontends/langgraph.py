@@ -7,6 +7,8 @@ from resimind_lean.session import Session, shared_session
 
 
 class ProofState(TypedDict, total=False):
+    """The keys of the graph's state that `CheckNode` reads and writes."""
+
     statement: str
     """Lean source whose theorems end in `sorry`. Without it, the proposal is a chain."""
     hyps: list[str]
@@ -19,6 +21,8 @@ class ProofState(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class CheckNode:
+    """A node that judges the state's `proposal`, and sets `status`, `residual` and `attempts`."""
+
     session: Session = field(default_factory=shared_session)
     most_attempts: int = 8
 
@@ -29,19 +33,13 @@ class CheckNode:
             feedback = "\n\n".join(filter(None, [verdict.reason, *verdict.goals]))
             return {"status": verdict.status, "residual": feedback, "attempts": attempts}
         result = self.session.check(state["proposal"], hyps=state.get("hyps", ()))
-        parts = [
-            result.error,
-            result.residual,
-            *(f"it needs {each}" for each in result.provisos),
-        ]
-        parts.append(result.repair and f"a right side that checks: {result.repair}")
-        return {
-            "status": result.status,
-            "residual": "\n".join(map(str, filter(None, parts))),
-            "attempts": attempts,
-        }
+        needs = (f"it needs {each}" for each in result.provisos)
+        repair = result.repair and f"a right side that checks: {result.repair}"
+        feedback = "\n".join(str(x) for x in (result.error, result.residual, *needs, repair) if x)
+        return {"status": result.status, "residual": feedback, "attempts": attempts}
 
     def route(self, state: ProofState) -> Literal["proved", "residual", "exhausted"]:
+        """Names the edge to take: done, back to the proposer, or out of attempts."""
         if state.get("status") == "proved":
             return "proved"
         return "residual" if state.get("attempts", 0) < self.most_attempts else "exhausted"

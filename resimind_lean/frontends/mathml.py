@@ -9,7 +9,7 @@ from resimind_lean.terms.term import Claim, Term, arity, function_of
 
 _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(5)
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥"}
-_LONGEST = 3_000
+_LONGEST = 3_000  # Tokens. Browsers lay out longer formulas very slowly.
 
 
 def _row(*parts: str) -> str:
@@ -39,6 +39,7 @@ def _call(name: str, arguments: list[tuple[int, str]]) -> str:
 
 
 def term(tokens: Term) -> str:
+    """Returns the term as MathML. One that is too long to typeset is only counted."""
     if len(tokens) > _LONGEST:
         return f"<mtext>[{len(tokens):,} symbols]</mtext>"
     stack: list[tuple[int, str]] = []
@@ -55,16 +56,11 @@ def _node(token: str, operands: list[tuple[int, str]]) -> tuple[int, str]:
             return _SUM, _row(left[1], f"<mo>{token.replace('-', '−')}</mo>", bracketed)
         case "*", [left, right]:
             second = _at_least(_POWER, right)
-            needs_dot = (
-                second.replace("<mrow>", "").replace("<msup>", "").startswith(("<mn>", "<mfrac>"))
-            )
-            needs_dot |= bool(
-                re.search(r"<mi>[^<]{2}", left[1][-80:] + second[:80])
-            )  # Whole words too.
+            opening = second.replace("<mrow>", "").replace("<msup>", "")
+            has_word = re.search(r"<mi>[^<]{2}", left[1][-80:] + second[:80])
+            times = "·" if has_word or opening.startswith(("<mn>", "<mfrac>")) else "&#8290;"
             level = _SIGNED if left[0] == _SIGNED else _PRODUCT
-            return level, _row(
-                _at_least(_PRODUCT, left), "<mo>·</mo>" if needs_dot else "<mo>&#8290;</mo>", second
-            )
+            return level, _row(_at_least(_PRODUCT, left), f"<mo>{times}</mo>", second)
         case "/", [above, below]:
             return _POWER, f"<mfrac>{above[1]}{below[1]}</mfrac>"
         case "~", [operand]:
@@ -77,5 +73,6 @@ def _node(token: str, operands: list[tuple[int, str]]) -> tuple[int, str]:
 
 
 def claim(value: Claim) -> str:
+    """Returns the claim as a `<math>` element."""
     relation = escape(_RELATIONS.get(value.relation, value.relation))
     return f'<math displaystyle="true">{term(value.lhs)}<mo>{relation}</mo>{term(value.rhs)}</math>'

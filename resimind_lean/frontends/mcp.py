@@ -38,6 +38,8 @@ async def _list_tools(_context: object, _parameters: object) -> types.ListToolsR
 
 
 def serve(bench: Workbench) -> None:
+    """Answers one client on standard input and output, until it closes them."""
+
     async def call_tool(
         _context: object, asked: types.CallToolRequestParams
     ) -> types.CallToolResult:

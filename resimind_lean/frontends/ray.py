@@ -23,9 +23,9 @@ from resimind_lean.session import Session
 if TYPE_CHECKING:
     from resimind_lean.verify.court import VerifyResult
 
-_BATCH_SIZES = {"check_rows": 128, "verify_rows": 32}
-_BATCHES_FOR_AN_ACTOR = 2
-_MOST_TRIES = 4
+_BATCH_SIZES = {"check_rows": 128, "verify_rows": 32}  # Enough to outweigh Ray's cost for a call.
+_BATCHES_FOR_AN_ACTOR = 2  # One at work and one waiting, so that it never idles.
+_MOST_TRIES = 4  # A batch that loses so many actors is itself the cause.
 _SECONDS_WITHOUT_ACTORS = 900  # A new node may have to install Lean and build the worker.
 
 
@@ -63,7 +63,10 @@ class _Batch:
 
 
 class RaySession(Session):
-    """`jobs` is the number of actors; by default, one for each of the cluster's CPUs."""
+    """A session on the cluster at `address`, with `jobs` actors; by default one for each CPU.
+
+    The other options are those of `Session`. Raises `SetupError` if no cluster answers.
+    """
 
     def __init__(self, address: str, *, jobs: int | None = None, **options: Any) -> None:
         if address == "local":
@@ -86,11 +89,8 @@ class RaySession(Session):
 
     def start(self, *, interactive: bool = False) -> None:
         while len(self._load) + len(self._starting) < self._wanted:
-            actor = (
-                ray.remote(_Actor)
-                .options(num_cpus=1, scheduling_strategy="SPREAD")
-                .remote(self._options)
-            )
+            placed = ray.remote(_Actor).options(num_cpus=1, scheduling_strategy="SPREAD")
+            actor = placed.remote(self._options)
             self._starting[actor.ready.remote()] = actor  # type: ignore[attr-defined]
 
     def close(self) -> None:

@@ -37,7 +37,11 @@ def _text(value: object) -> str:
 
 
 class FileReport:
-    """The totals go first, so the body waits in a temporary file."""
+    """A context that takes results, and writes them to `path` as it ends.
+
+    The totals go first, so the body waits in a temporary file. Raises `InputError` if the path
+    cannot be written.
+    """
 
     def __init__(self, path: Path) -> None:
         self.counts = Counter[str]()
@@ -59,6 +63,7 @@ class FileReport:
             self._file.write(closing)
 
     def chain(self, result: ChainResult) -> None:
+        """Adds one chain's result."""
         self.counts["skipped" if result.skipped else result.status] += 1
         self._body.writelines(self._entry(result))
 
@@ -70,6 +75,8 @@ class FileReport:
 
 
 class HtmlReport(FileReport):
+    """A page with every chain typeset, which needs no script and no network."""
+
     def _frame(self) -> tuple[str, str]:
         totals = "".join(
             f'<b class="{status}">{count:,} {status}</b> '
@@ -89,6 +96,7 @@ class HtmlReport(FileReport):
 
 
 def section(result: ChainResult) -> Iterator[str]:
+    """Yields the pieces of one chain's HTML, with all text escaped."""
     status = "skipped" if result.skipped else result.status
     yield f'<section class="{status}"><h2><b>{status}</b>{_text(result.id)}</h2>'
     if note := result.skipped or result.error:
@@ -106,9 +114,13 @@ def section(result: ChainResult) -> Iterator[str]:
 
 
 class JunitReport(FileReport):
+    """JUnit XML with a test case for each result. With `strict`, `conditional` fails too."""
+
     def __init__(self, path: Path, *, strict: bool = False) -> None:
         super().__init__(path)
-        self._failing = (*FAILURES, "rejected", *["conditional"] * strict)
+        self._failing = (
+            (*FAILURES, "rejected", "conditional") if strict else (*FAILURES, "rejected")
+        )
 
     def _frame(self) -> tuple[str, str]:
         counts = self.counts
@@ -120,6 +132,7 @@ class JunitReport(FileReport):
         return opening, "</testsuite></testsuites>\n"
 
     def case(self, name: str, status: str, message: str) -> None:
+        """Adds a test case that is not a chain."""
         self.counts[status] += 1
         self._body.writelines(self._case(name, status, message, message))
 

@@ -27,9 +27,10 @@ def proof_reward(
     session: Session | None = None,
     **_: object,
 ) -> list[float]:
-    """1.0 for each completion that proves its locked statement, and 0.0 for any other.
+    """Returns 1.0 for each completion that proves its locked statement, and 0.0 for any other.
 
-    A statement that Lean cannot read, or a Lean that cannot start, raises: a silent zero would mislead.
+    Raises `InputError` if Lean cannot read a statement, and `SetupError` if Lean cannot start,
+    since a silent zero would mislead the training.
     """
     session = session or shared_session()
     session.require_confinement()

@@ -18,15 +18,19 @@ _HINT_BUDGET = Budget(seconds=10)
 
 
 class Shell:
+    """The state of a proof by hand: the goals after each tactic so far."""
+
     def __init__(self, session: Session) -> None:
         self._session = session
         self._states: list[ProofState] = []
 
     @property
     def prompt(self) -> str:
+        """The prompt, which says whether a statement or a tactic is expected."""
         return "tactic> " if self._states else "statement> "
 
     def lines(self) -> Iterator[str]:
+        """Yields what the user types, with editing and history if the input is a terminal."""
         if not sys.stdin.isatty():
             yield from sys.stdin
             return
@@ -49,6 +53,7 @@ class Shell:
                 return
 
     def answer(self, line: str) -> str:
+        """Acts on a statement, a tactic or a command, and returns the text to show."""
         try:
             if line.startswith(":"):
                 return self._command(line)
@@ -58,9 +63,8 @@ class Shell:
 
     def _open(self, statement: str) -> str:
         needs_tactic = "Rat" in statement and not statement.startswith("import")
-        self._states = [
-            (self._session.run(IMPORT) if needs_tactic else self._session).goal(statement)
-        ]
+        scope = self._session.run(IMPORT) if needs_tactic else self._session
+        self._states = [scope.goal(statement)]
         return str(self._states[0])
 
     def _tactic(self, tactic: str) -> str:
@@ -92,6 +96,5 @@ class Shell:
         tactics = proof.at(outcome.state.facts).script.tactics[len(here.script.tactics) :]
         if not tactics:
             return f"no hint: {outcome.reason}"
-        return (
-            "this finishes the proof:\n  " if outcome.solved else "this gets closer:\n  "
-        ) + "\n  ".join(tactics)
+        heading = "this finishes the proof:" if outcome.solved else "this gets closer:"
+        return "\n  ".join([heading, *tactics])

@@ -29,13 +29,14 @@ _COLOURS = {
     "invalid": "magenta",
 }
 MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
-_WIDEST = 240
-_QUIET_SECONDS = 0.5
-_REDRAW_SECONDS = 0.1
+_WIDEST = 240  # Characters: three lines of a terminal. `--json` has the whole text.
+_MOST_LINES = 40  # Of one proof's errors and goals: about a screen.
+_QUIET_SECONDS = 0.5  # A shorter run is over before a bar could be read.
+_REDRAW_SECONDS = 0.1  # Drawing the bar costs more than checking a small chain.
 
 
 def shown(text: object, widest: int = _WIDEST) -> str:
-    """One line that cannot steer the terminal."""
+    """Returns the text as one line without control characters, cut in the middle if too wide."""
     line = str(text)
     if len(line) > widest:
         line = f"{line[: widest * 2 // 3]} … {line[-widest // 3 :]}"
@@ -43,6 +44,7 @@ def shown(text: object, widest: int = _WIDEST) -> str:
 
 
 def coloured(status: str, width: int = 0) -> str:
+    """Returns the status padded to `width`, and in its colour if the output is a terminal."""
     text = f"{status:{width or 1}}"
     if not os.isatty(1) or os.environ.get("NO_COLOR"):
         return text
@@ -50,9 +52,8 @@ def coloured(status: str, width: int = 0) -> str:
 
 
 def describe(result: ChainResult, *, colour: bool = True) -> Iterator[str]:
-    heading = (
-        f"{coloured(result.status, 12) if colour else f'{result.status:12}'}{shown(result.id)}"
-    )
+    """Yields the lines that show a chain's result, link by link."""
+    heading = (coloured(result.status, 12) if colour else f"{result.status:12}") + shown(result.id)
     if result.error:
         yield f"{heading}  {shown(result.error, 4 * _WIDEST)}"
         return
@@ -67,6 +68,7 @@ def describe(result: ChainResult, *, colour: bool = True) -> Iterator[str]:
 
 
 def details(link: LinkResult) -> Iterator[str]:
+    """Yields the lines that say why a link fails or is open, and its repair if it has one."""
     if link.values:
         point = ", ".join(
             f"{name} = {value}" for name, value in (link.counterexample or {}).items()
@@ -82,10 +84,12 @@ def details(link: LinkResult) -> Iterator[str]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    """Returns the count with its noun, in the plural unless the count is one."""
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def describe_record(record: "Lemma | Refusal") -> Iterator[str]:
+    """Yields the lines that show a library's record, or its refusal of one."""
     fields = record.model_dump()
     yield f"{coloured(record.status, 12)}{fields.get('id', ''):7}{shown(record.name)}"
     point = ", ".join(f"{x} = {value}" for x, value in (fields.get("counterexample") or {}).items())
@@ -102,6 +106,11 @@ def describe_record(record: "Lemma | Refusal") -> Iterator[str]:
 
 
 class Report:
+    """A context that prints results as they come, with a progress bar if the run is long.
+
+    `files` give the bar its total. `flush` says that the input is live.
+    """
+
     def __init__(self, *, as_json: bool, files: Sequence[Path], flush: bool) -> None:
         self._as_json, self._files, self._flush = as_json, files, flush
         self._start = self._drawn = monotonic()
@@ -120,21 +129,20 @@ class Report:
         self._release()
 
     def chain(self, result: ChainResult) -> None:
+        """Prints a chain's result. A skipped one is kept for the summary."""
         if result.skipped:
             self.skipped.append(f"  {shown(result.id)}  {shown(result.skipped)}")
             return
         self._print(result.model_dump_json() if self._as_json else "\n".join(describe(result)))
 
     def proof(self, result: "VerifyResult") -> None:
-        lines = [
-            line for part in (result.reason or "", *result.goals) for line in part.splitlines()
-        ]
+        """Prints a proof's verdict, with its errors and goals."""
+        if self._as_json:
+            self._print(result.model_dump_json())
+            return
+        lines = [x for part in (result.reason or "", *result.goals) for x in part.splitlines()]
         heading = f"{coloured(result.status, 12)}{shown(result.id)}"
-        self._print(
-            result.model_dump_json()
-            if self._as_json
-            else "\n    ".join([heading, *map(shown, lines[:40])])
-        )
+        self._print("\n    ".join([heading, *map(shown, lines[:_MOST_LINES])]))
 
     def _print(self, text: str) -> None:
         self._held.append(text)
@@ -148,14 +156,11 @@ class Report:
             self._release()
 
     def summary(self, counts: Counter[str]) -> None:
+        """Prints the skipped formulas and, unless the output is JSON, the totals."""
         if self.skipped:
             heading = f"\nformulas skipped: {len(self.skipped):,}"
-            print(
-                heading,
-                *self.skipped,
-                sep="\n",
-                file=sys.stderr if self._as_json else sys.__stdout__,
-            )
+            file = sys.stderr if self._as_json else sys.__stdout__
+            print(heading, *self.skipped, sep="\n", file=file)
         if counts and not self._as_json:
             parts = ", ".join(
                 f"{count:,} {coloured(status)}" for status, count in counts.most_common()

@@ -54,6 +54,7 @@ def _options(
 
 
 def main() -> None:
+    """Runs the command. An error ends it with status 2 if the input is at fault, and else 3."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:

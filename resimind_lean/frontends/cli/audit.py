@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
+from resimind_lean.frontends.cli.check import rows_in
 from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.session import Session
 
@@ -42,14 +43,10 @@ def verify(
 
     live = any(str(path) == "-" for path in files) and not os.path.isfile("/dev/stdin")
     counts: Counter[str] = Counter()
-    with Report(
-        as_json=json,
-        files=[path for path in files if path.suffix == ".jsonl" and path.is_file()],
-        flush=live,
-    ) as report:
-        for result in lean.verify_rows(
-            _rows(files), first_error=first_error, resume=resume, live=live
-        ):
+    sized = [path for path in files if path.suffix == ".jsonl" and path.is_file()]
+    with Report(as_json=json, files=sized, flush=live) as report:
+        rows = _rows(files)
+        for result in lean.verify_rows(rows, first_error=first_error, resume=resume, live=live):
             counts[result.status] += 1
             report.proof(result)
     if not counts:
@@ -59,24 +56,18 @@ def verify(
 
 
 def _rows(files: list[Path]) -> "Iterator[Row]":
-    from resimind_lean.reading.files import open_text, read_file, read_source, read_stream
+    from resimind_lean.reading.files import read_source
     from resimind_lean.reading.rows import Row
 
     if files[0].suffix.lower() == ".lean":
         if len(files) < 2:
             raise InputError("give the statement's file, and then at least one candidate's")
         statement = read_source(files[0])
-        yield from (
-            Row({"id": str(path), "statement": statement, "proof": read_source(path)})
-            for path in files[1:]
-        )
+        for path in files[1:]:
+            yield Row({"id": str(path), "statement": statement, "proof": read_source(path)})
         return
     for path in files:
-        yield from (
-            read_stream(open_text(0), "stdin", "jsonl")
-            if str(path) == "-"
-            else read_file(path, "jsonl")
-        )
+        yield from rows_in(path, "jsonl")
 
 
 @with_session(
@@ -105,15 +96,13 @@ def ci(
     audit = lean.audit(lock=lock, baseline=baseline)
     prefix = f"{os.path.relpath(lean.pool.settings.project or Path())}/".removeprefix("./")
     for finding in audit.findings:
-        place = f"{shown(prefix + finding.file)}:{finding.line}"
-        plain = f"{place}: {coloured(finding.status)}: {shown(finding.message, 2000)}"
-        print(
-            finding.model_dump_json()
-            if json
-            else annotations.github(finding, prefix)
-            if github
-            else plain
-        )
+        if json:
+            print(finding.model_dump_json())
+        elif github:
+            print(annotations.github(finding, prefix))
+        else:
+            place = f"{shown(prefix + finding.file)}:{finding.line}"
+            print(f"{place}: {coloured(finding.status)}: {shown(finding.message, 2000)}")
     failing = [finding for finding in audit.findings if finding.status != "accepted"]
     if not json:
         replayed = f"{audit.replayed:,} of {audit.modules:,} modules replayed"

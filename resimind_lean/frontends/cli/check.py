@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from typer import Argument, Option
 
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.cli import options
@@ -25,31 +26,25 @@ def check(
     lean: Session,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="FILE...", help="Files or folders of chains; - is standard input."),
+        Argument(metavar="FILE...", help="Files or folders of chains; - is standard input."),
     ] = None,
     expression: Annotated[
-        list[str] | None, typer.Option("--expression", "-e", metavar="TEXT", help="One chain.")
+        list[str] | None, Option("--expression", "-e", metavar="TEXT", help="One chain.")
     ] = None,
-    hyp: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="A hypothesis for -e.")
-    ] = None,
+    hyp: Annotated[list[str] | None, Option(metavar="TEXT", help="A hypothesis for -e.")] = None,
     form: Annotated[
         str | None,
-        typer.Option(
+        Option(
             "--format",
             metavar="NAME",
             help="text, jsonl, json, csv, markdown or tex.",
             show_default="by suffix",
         ),
     ] = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write an HTML report.")
-    ] = None,
-    junit: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")
-    ] = None,
-    strict: Annotated[bool, typer.Option("--strict", help="Fail on `conditional` too.")] = False,
-    repair: Annotated[bool, typer.Option(help="Find and check a repair for a wrong link.")] = True,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Also write an HTML report.")] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Also write JUnit XML.")] = None,
+    strict: Annotated[bool, Option("--strict", help="Fail on `conditional` too.")] = False,
+    repair: Annotated[bool, Option(help="Find and check a repair for a wrong link.")] = True,
     emit: options.Emit = None,
     json: options.Json = False,
 ) -> None:
@@ -59,12 +54,8 @@ def check(
     if hyp and files:
         raise InputError("--hyp goes with -e; in a file, write `given:` lines or a `hyps` field")
     paths = [found for path in files or () for found in _files_in(path)]
-    if any(
-        report and report.exists() and report.samefile(path)
-        for report in (html, junit)
-        for path in paths
-        if path != _STDIN
-    ):
+    reports = [report for report in (html, junit) if report and report.exists()]
+    if any(each.samefile(path) for each in reports for path in paths if path != _STDIN):
         raise InputError("a report would overwrite the input")
     lean.start()
     from resimind_lean.chains.results import exit_status
@@ -74,10 +65,8 @@ def check(
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
         report = stack.enter_context(Report(as_json=json, files=[] if live else paths, flush=live))
-        outputs = [
-            report.chain,
-            *(stack.enter_context(each).chain for each in _files(html, junit, strict)),
-        ]
+        written = [stack.enter_context(each) for each in _reports(html, junit, strict)]
+        outputs = [report.chain, *(each.chain for each in written)]
         rows = _rows(expression or [], hyp or [], paths, form)
         for result in lean.check_rows(rows, repair=repair, live=live, emit=emit):
             counts.update([] if result.skipped else [result.status])
@@ -89,7 +78,7 @@ def check(
     raise typer.Exit(exit_status(counts, strict=strict))
 
 
-def _files(html: Path | None, junit: Path | None, strict: bool) -> "Iterator[FileReport]":
+def _reports(html: Path | None, junit: Path | None, strict: bool) -> "Iterator[FileReport]":
     if html or junit:
         from resimind_lean.frontends.reports import HtmlReport, JunitReport
 
@@ -107,15 +96,19 @@ def _files_in(path: Path) -> list[Path]:
     return [path]
 
 
+def rows_in(path: Path, form: str | None) -> "Iterator[Row]":
+    """Returns the rows of a file in that format. The path `-` is standard input."""
+    from resimind_lean.reading.files import open_text, read_file, read_stream
+
+    return read_stream(open_text(0), "stdin", form) if path == _STDIN else read_file(path, form)
+
+
 def _rows(
     expressions: list[str], hyps: list[str], paths: list[Path], form: str | None
 ) -> "Iterator[Row]":
-    from resimind_lean.reading.files import open_text, read_file, read_stream
     from resimind_lean.reading.rows import Row
 
     for number, text in enumerate(expressions, 1):
         yield Row({"id": str(number), "text": text, "hyps": hyps}, typed={"text": 1})
     for path in paths:
-        yield from (
-            read_stream(open_text(0), "stdin", form) if path == _STDIN else read_file(path, form)
-        )
+        yield from rows_in(path, form)

@@ -29,9 +29,7 @@ def shell(
 
 
 @with_session(*options.LIBRARY_OPTIONS, "unconfined")
-def repl(
-    lean: Session,
-) -> None:
+def repl(lean: Session) -> None:
     """Speak the community Lean REPL's JSON protocol on standard input and output."""
     lean.start(interactive=True)
     from resimind_lean.frontends.community import CommunityRepl, queries
@@ -40,11 +38,8 @@ def repl(
     server = CommunityRepl(lean)
     for query in queries(open_text(0)):
         if not query.startswith(("#", "--")):
-            print(
-                json_module.dumps(server.answer(query), ensure_ascii=False),
-                end="\n\n",
-                flush=True,
-            )
+            reply = json_module.dumps(server.answer(query), ensure_ascii=False)
+            print(reply, end="\n\n", flush=True)
 
 
 @with_session(*options.LIBRARY_OPTIONS, "unconfined")

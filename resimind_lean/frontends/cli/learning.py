@@ -43,9 +43,8 @@ def index(
     opened = named_library(lean)
     totals = Counter[str]()
     for module in read_corpus(opened, corpus) if corpus else lean.index(*imports or ()):
-        counts = {name: getattr(module, name) for name in _COUNTS} | {
-            "refused": len(module.refused)
-        }
+        counts = {name: getattr(module, name) for name in _COUNTS}
+        counts["refused"] = len(module.refused)
         totals.update(counts, modules=1)
         if json:
             print(module.model_dump_json(), flush=True)
@@ -53,11 +52,8 @@ def index(
             print(f"{module.module}: {changes}", flush=True)
             print_records(module.refused, json)
     changes = ", ".join(f"{totals[name]:,} {name}" for name in (*_COUNTS, "refused"))
-    notify(
-        f"read {counted(totals['modules'], 'module')}: {changes}"
-        if totals
-        else "nothing has changed"
-    )
+    read = counted(totals["modules"], "module")
+    notify(f"read {read}: {changes}" if totals else "nothing has changed")
 
 
 @with_session("unconfined", creates=False)

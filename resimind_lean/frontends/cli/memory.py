@@ -3,7 +3,7 @@
 import json as json_module
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any, get_args
 
 import typer
 from typer import Argument, Option
@@ -15,13 +15,10 @@ from resimind_lean.frontends.cli.records import AsOf, named_library, print_recor
 from resimind_lean.lean.toolchain import PINNED, notify
 from resimind_lean.session import Session
 
-if TYPE_CHECKING:
-    from resimind_lean.memory.records import Page
-
 app = typer.Typer(no_args_is_help=True, help="The theorem library.")
 for command in (learning.index, learning.learn, learning.policy):
     app.command()(command)
-_CHUNK = 500
+_CHUNK = 500  # Records read at a time, so that listing a large library needs little memory.
 Name = Annotated[str, Argument(help="A record's name or id.")]
 Limit = Annotated[int | None, Option(min=1, help="Most records to show.")]
 Offset = Annotated[int, Option(min=0, help="Records to skip.")]
@@ -29,16 +26,12 @@ Statuses = Annotated[list[str] | None, Option("--status", help="Only records wit
 Yes = Annotated[bool, Option("--yes", help="Do not ask.")]
 
 
-def _more(page: "Page[Any]", offset: int) -> None:
-    if page.more:
-        notify(
-            f"{'at least ' * page.capped}{page.more:,} more; go on with --offset {offset + len(page.items)}"
-        )
+def _more(count: int, offset: int, capped: bool = False) -> None:
+    if count:
+        notify(f"{'at least ' if capped else ''}{count:,} more; go on with --offset {offset}")
 
 
 def _statuses(given: list[str] | None) -> list[str]:
-    from typing import get_args
-
     from resimind_lean.memory.records import LemmaStatus
 
     if unknown := set(given or ()) - set(get_args(LemmaStatus)):
@@ -56,9 +49,8 @@ def add(
     """Offer each declaration of some Lean files. The kernel decides."""
     from resimind_lean.chains.results import exit_status
 
-    statuses = print_records(
-        (record for path in files for record in lean.memory.add_file(path)), json
-    )
+    records = (record for path in files for record in lean.memory.add_file(path))
+    statuses = print_records(records, json)
     if not statuses:
         raise InputError("the input declares nothing")
     raise typer.Exit(exit_status(statuses))
@@ -80,8 +72,7 @@ def list_records(
     chosen = left[:limit]
     for start in range(0, len(chosen), _CHUNK):
         print_records(view.records(chosen[start : start + _CHUNK]), json)
-    if more := len(left) - len(chosen):
-        notify(f"{more:,} more; go on with --offset {offset + len(chosen)}")
+    _more(len(left) - len(chosen), offset + len(chosen))
 
 
 @app.command()
@@ -94,12 +85,10 @@ def show(lean: Session, name: Name, as_of: AsOf = None, json: options.Json = Fal
     lemma = opened.get(name, as_of=as_of)
     print_records([lemma], json)
     if not json:
-        print(
-            f"    rests on: {', '.join(found.name for found in opened.support(name, as_of=as_of)) or 'nothing here'}"
-        )
-        print(
-            f"    origin: {json_module.dumps(lemma.origin)}; Lean {lemma.lean_version}; {lemma.time}"
-        )
+        support = ", ".join(found.name for found in opened.support(name, as_of=as_of))
+        print(f"    rests on: {support or 'nothing here'}")
+        origin = json_module.dumps(lemma.origin)
+        print(f"    origin: {origin}; Lean {lemma.lean_version}; {lemma.time}")
         has_proof = lemma.source or lemma.module or lemma.claims
         if has_proof and lemma.status not in ("dead_end", "quarantined"):
             print(f"\n{source_of(lemma)}")
@@ -140,7 +129,7 @@ def search(
     else:
         page = lean.memory.premises(goal, hyp or (), near_misses=near_misses, **paging)
     print_records(page.items, json)
-    _more(page, offset)
+    _more(page.more, offset + len(page.items), page.capped)
 
 
 @app.command()
@@ -200,16 +189,15 @@ def log(
     from resimind_lean.memory.records import Page
 
     opened = named_library(lean)
-    page = (
-        Page(items=(opened.remark(remark),), more=0)
-        if remark
-        else opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
-    )
+    if remark:
+        page = Page(items=(opened.remark(remark),), more=0)
+    else:
+        page = opened.log(" ".join(words or ()), as_of=as_of, limit=limit, offset=offset)
     for event in page.items:
         about = event.get("text") or event.get("by") or event.get("record", {}).get("name", "")
         line = f"{event['seq']:>6}  {event['time'][:19]}  {event['kind']:11}{event.get('id', ''):8}{shown(about)}"
         print(json_module.dumps(event, ensure_ascii=False) if json else line)
-    _more(page, offset)
+    _more(page.more, offset + len(page.items), page.capped)
 
 
 @app.command()
@@ -223,8 +211,7 @@ def merge(
     from resimind_lean.memory.library import Library
 
     theirs = Library(other, frozen=True)
-    for what in theirs.view().damage()[:5]:
-        notify(f"in {other}, {what}")
+    options.report_damage(theirs.view().damage(), other)
     statuses = print_records(lean.memory.merge(theirs), json)
     raise typer.Exit(int("rejected" in statuses))
 
@@ -251,11 +238,8 @@ def export(
         return
     if form.lower() != "lake":
         raise InputError("choose --format from lake, dojo")
-    version = (
-        Session(project=lean.pool.settings.project, download=False, library=False).pool.version()
-        or PINNED
-    )
-    lemmas = export(view, folder, module, version, replace=yes)
+    pool = Session(project=lean.pool.settings.project, download=False, library=False).pool
+    lemmas = export(view, folder, module, pool.version() or PINNED, replace=yes)
     print_records(lemmas if json else [], json)
     notify(f"wrote {len(lemmas):,} declarations to {folder}; `import {module}` gives them")
 
@@ -277,17 +261,13 @@ def graph(
     if form not in FORMATS:
         raise InputError(f"choose --format from {', '.join(FORMATS)}")
     opened = named_library(lean)
-    lemmas = (
-        list(opened.records(["proved", "suspect", "revoked"], as_of=as_of).items)
-        if not name
-        else [
-            *opened.support(name, as_of=as_of),
-            opened.get(name, as_of=as_of),
-            *opened.impact(name, as_of=as_of),
-        ]
-    )
-    if output:
-        output.write_text(FORMATS[form](lemmas) + "\n", "utf-8")
+    if name:
+        lemmas = [*opened.support(name, as_of=as_of), opened.get(name, as_of=as_of)]
+        lemmas += opened.impact(name, as_of=as_of)
     else:
-        drawn = FORMATS[form](lemmas)
+        lemmas = list(opened.records(["proved", "suspect", "revoked"], as_of=as_of).items)
+    drawn = FORMATS[form](lemmas)
+    if output:
+        output.write_text(drawn + "\n", "utf-8")
+    else:
         print(json_module.dumps({"format": form, "text": drawn}) if json else drawn)

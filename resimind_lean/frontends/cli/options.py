@@ -42,16 +42,24 @@ Emit = Annotated[
 Model = Annotated[str | None, Option(help="A model to ask for proposals.")]
 BaseUrl = Annotated[str | None, Option(metavar="URL", help="Its OpenAI-compatible endpoint.")]
 LIBRARY_OPTIONS = ("library", "namespace", "frozen")
+_MOST_FAULTS = 5  # One bad merge can damage thousands of lines.
 
 
 @contextmanager
 def needs_extra(name: str) -> Iterator[None]:
+    """A context that turns a missing module into a `SetupError` that names the extra."""
     try:
         yield
     except ModuleNotFoundError as error:
         raise SetupError(
             f'{error.name} is not installed; in a clone, run pip install ".[{name}]"'
         ) from error
+
+
+def report_damage(faults: list[str], place: Path) -> None:
+    """Tells the user of the first few faults in a library's log."""
+    for what in faults[:_MOST_FAULTS]:
+        notify(f"in {place}, {what}")
 
 
 def _session(
@@ -72,15 +80,11 @@ def _session(
     opened = stores and open_library(
         library, project, namespace=namespace, frozen=frozen, create=creates
     )
-    for what in opened.view().damage()[:5] if opened else ():
-        notify(f"in {opened and opened.folder / 'events.jsonl'}, {what}")
-    settings: dict[str, Any] = {
-        "jobs": jobs,
-        "timeout": timeout,
-        "memory": memory,
-        "project": project,
-    }
-    settings |= {"download": download, "library": opened or False, "unconfined": unconfined}
+    if opened:
+        report_damage(opened.view().damage(), opened.folder / "events.jsonl")
+    settings: dict[str, Any] = {"jobs": jobs, "timeout": timeout, "memory": memory}
+    settings |= {"project": project, "download": download, "unconfined": unconfined}
+    settings["library"] = opened or False
     if not ray:
         return Session(**settings)
     with needs_extra("ray"):
@@ -95,11 +99,12 @@ def with_session(
     creates: Callable[[dict[str, Any]], object] | bool = True,
     project: Callable[[dict[str, Any]], Path | None] | None = None,
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Gives a command the common options, and passes it the session that they describe.
+    """Returns a decorator that gives a command the common options, except those in `without`.
 
+    The command gets the session that they describe as its first argument. `ray` adds `--ray`, and
     `creates` says whether a library may be new. `project` finds one in the command's own arguments.
     """
-    left_out = {*without, "stores", "creates", *["ray"] * (not ray)}
+    left_out = {*without, "stores", "creates"} | (set() if ray else {"ray"})
     common = {n: p for n, p in inspect.signature(_session).parameters.items() if n not in left_out}
 
     def decorate(command: Callable[..., None]) -> Callable[..., None]:

@@ -50,14 +50,9 @@ def prove(
     from resimind_lean.reading.files import read_source
 
     budget = Budget(attempts, lean.pool.settings.timeout, model_calls, stalls)
-    complete = OpenAIModel(model, base_url=base_url) if model else None
-    frozen_policy = Policy.read(policy) if policy else None
-    search: dict[str, Any] = {
-        "model": complete,
-        "budget": budget,
-        "allow_code": allow_code,
-        "policy": frozen_policy,
-    }
+    search: dict[str, Any] = {"budget": budget, "allow_code": allow_code}
+    search["model"] = OpenAIModel(model, base_url=base_url) if model else None
+    search["policy"] = Policy.read(policy) if policy else None
     path = Path(statement) if statement.endswith(".lean") else None
     if path:
         source = read_source(path)

@@ -17,12 +17,14 @@ AsOf = Annotated[str | None, Option(metavar="EVENT|TIME", help="Answer as of thi
 
 
 def named_library(lean: Session) -> "Library":
+    """Returns the session's library. Raises `InputError` if the user has named none."""
     if not lean.library:
         raise InputError("no library is named; give --library DIR or set RESIMIND_LIBRARY")
     return lean.library
 
 
 def print_records(records: "Iterable[Lemma | Refusal]", json: bool) -> set[str]:
+    """Prints each record as it comes, and returns the statuses that occurred."""
     from resimind_lean.frontends.terminal import describe_record
 
     statuses = set()

@@ -45,27 +45,18 @@ def solve(
     from resimind_lean.domains.problems import read_data
     from resimind_lean.frontends.solutions import describe_solution
 
-    if any(
-        output and output.resolve() == path.resolve()
-        for output in (save_route, svg)
-        for path in files
-    ):
+    outputs = {output.resolve() for output in (save_route, svg) if output}
+    if any(path.resolve() in outputs for path in files):
         raise InputError("an output would overwrite the input")
     complete = OpenAIModel(model, base_url=base_url) if model else None
     solution, statuses = None, []
     for path in files:
+        offered = read_data(route) if route else None
         solution = lean.solve(
-            domain,
-            path,
-            route=read_data(route) if route else None,
-            earlier=solution,
-            model=complete,
-            emit=emit,
+            domain, path, route=offered, earlier=solution, model=complete, emit=emit
         )
-        print(
-            solution.model_dump_json() if json else "\n".join(describe_solution(solution)),
-            flush=True,
-        )
+        lines = [solution.model_dump_json()] if json else describe_solution(solution)
+        print(*lines, sep="\n", flush=True)
         statuses.append(solution.status)
     if save_route and solution is not None and solution.route:
         save_route.write_text(

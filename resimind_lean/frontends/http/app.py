@@ -34,6 +34,7 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 
 
 def application(bench: Workbench, *, queue_length: int, token: str | None = None) -> FastAPI:
+    """Returns the ASGI application. It holds `queue_length` requests at most, and refuses more."""
     # FastAPI's own documentation pages load scripts from elsewhere, so they are off.
     app = FastAPI(
         title="resimind-lean",
@@ -94,6 +95,11 @@ def application(bench: Workbench, *, queue_length: int, token: str | None = None
 
 
 def serve(bench: Workbench, host: str, port: int, *, queue_length: int, token: str | None) -> None:
+    """Serves the application until it is interrupted.
+
+    Raises `InputError` if it cannot listen there, or if the host is not a loopback address and
+    there is no token.
+    """
     if not token and not is_loopback(host):
         raise InputError(
             f"{host} is not a loopback address, so it needs a token; set RESIMIND_TOKEN"

@@ -21,6 +21,7 @@ _SAFETY = [
 
 
 def is_loopback(host: str) -> bool:
+    """Returns whether the name or address can only mean this machine."""
     try:
         return host.lower() == "localhost" or ip_address(host.strip("[]")).is_loopback
     except ValueError:
@@ -28,21 +29,23 @@ def is_loopback(host: str) -> bool:
 
 
 def refusal(status: int, cause: str, headers: dict[str, str] | None = None) -> JSONResponse:
+    """Returns an HTTP error whose body has the form of a tool's reply."""
     return JSONResponse(
         {"status": "unknown" if status == 429 else "invalid", "error": cause}, status, headers
     )
 
 
 class Guard:
+    """Middleware that refuses foreign hosts and origins, a wrong token, and too large a body."""
+
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app, self._token = app, token
 
     def _objection(self, path: str, headers: Headers) -> JSONResponse | None:
         host, length = headers.get("host", ""), headers.get("content-length", "0")
         # Without a token, a foreign name for this address means that some web page is rebinding it.
-        if not self._token and not is_loopback(
-            host if host.endswith("]") else host.rsplit(":", 1)[0]
-        ):
+        name = host if host.endswith("]") else host.rsplit(":", 1)[0]
+        if not self._token and not is_loopback(name):
             return refusal(403, "the Host header does not name this machine")
         if "origin" in headers and headers["origin"].partition("://")[2] != host:
             return refusal(403, "requests from other sites' pages are refused")
@@ -78,6 +81,5 @@ class Guard:
                 message["headers"] = [*message.get("headers", ()), *_SAFETY]
             await send(message)
 
-        await (self._objection(scope["path"], Headers(scope=scope)) or self._app)(
-            scope, counting, marking
-        )
+        answer = self._objection(scope["path"], Headers(scope=scope)) or self._app
+        await answer(scope, counting, marking)

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
 from resimind_lean.errors import ResiMindError
-from resimind_lean.frontends.community import messages_json, span_json
+from resimind_lean.frontends.community import filled, span_json
 from resimind_lean.frontends.http.queue import Queue
 from resimind_lean.kernel.environments import Environment
 from resimind_lean.lean.protocol import Message
@@ -22,23 +22,31 @@ _WARNING, _OLD_WARNING = "declaration uses `sorry`", "declaration uses 'sorry'"
 
 
 class Snippet(BaseModel):
+    """One piece of Lean source for `/api/check`."""
+
     id: str
     code: str
 
 
 class Snippets(BaseModel):
+    """The body of `/api/check`."""
+
     snippets: list[Snippet] = Field(max_length=_MOST_SNIPPETS)
     timeout: float = Field(30, ge=0, description="Seconds for each, up to the server's --timeout.")
     infotree: None = Field(None, description="Info trees are not supported.")
 
 
 class Code(BaseModel):
+    """One piece of Lean source for `/verify`, in either `proof` or `code`."""
+
     custom_id: str | int
     proof: str | None = None
     code: str | None = None
 
 
 class Codes(BaseModel):
+    """The body of `/verify`."""
+
     codes: list[Code] = Field(max_length=_MOST_SNIPPETS)
     timeout: float = Field(300, ge=0)
     infotree_type: None = None
@@ -68,16 +76,12 @@ def _messages(result: Environment) -> list[Message]:
 
 
 def _response(result: Environment) -> dict[str, Any]:
-    lists = {
-        "messages": messages_json(_messages(result)),
-        "sorries": [
-            span_json(hole) | {"goal": "\n".join(hole.state.texts)} for hole in result.sorries
-        ],
-    }
-    return {"env": 0} | {name: items for name, items in lists.items() if items}
+    sorries = [span_json(hole) | {"goal": "\n".join(hole.state.texts)} for hole in result.sorries]
+    return {"env": 0} | filled(_messages(result), sorries=sorries)
 
 
 def router(session: Session, queue: Queue) -> APIRouter:
+    """Returns the routes `/api/check` and `/verify`, which run their source as untrusted."""
     routes, settings = APIRouter(tags=["Kimina"]), session.pool.settings
 
     async def run_all(
@@ -100,18 +104,13 @@ def router(session: Session, queue: Queue) -> APIRouter:
     @routes.post("/api/check")
     async def check(body: Snippets, request: Request) -> dict[str, Any]:
         results = await run_all(request, [each.code for each in body.snippets], body.timeout)
-        return {
-            "results": [
-                {"id": each.id} | result
-                for each, result in zip(body.snippets, results, strict=True)
-            ]
-        }
+        pairs = zip(body.snippets, results, strict=True)
+        return {"results": [{"id": each.id} | result for each, result in pairs]}
 
     @routes.post("/verify")
     async def verify(body: Codes, request: Request) -> dict[str, Any]:
-        results = await run_all(
-            request, [c.code if c.proof is None else c.proof for c in body.codes], body.timeout
-        )
+        sources = [each.code if each.proof is None else each.proof for each in body.codes]
+        results = await run_all(request, sources, body.timeout)
         for code, result in zip(body.codes, results, strict=True):
             result.get("response", {})["time"] = result.pop("time")
             result |= {"custom_id": str(code.custom_id), "error": result.get("error")}

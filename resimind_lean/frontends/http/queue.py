@@ -15,12 +15,17 @@ Result = TypeVar("Result")
 
 
 class Queue:
+    """Admits up to `length` requests at once. `load` is how many it holds now."""
+
     def __init__(self, session: Session, length: int) -> None:
         self._session, self._length = session, length
         self.load = 0
 
     async def run(self, request: Request, work: Callable[[], Result]) -> Result:
-        """Gives the result of `work`, which is cancelled if the client leaves."""
+        """Returns the result of `work`, which is cancelled if the client leaves.
+
+        Raises `HTTPException` with the status 429 if the queue is full.
+        """
         if self.load >= self._length:
             cause = f"{self._length} requests are waiting already (--queue raises the limit)"
             raise HTTPException(429, cause, {"Retry-After": "1"})

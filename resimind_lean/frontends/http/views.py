@@ -12,8 +12,8 @@ from resimind_lean.frontends.tools.library import AsOf
 from resimind_lean.memory.records import number_of
 from resimind_lean.reading.files import read_stream
 
-_MOST_CHAINS = 500
-_MOST_NODES = 60
+_MOST_CHAINS = 500  # The browser typesets them all at once.
+_MOST_NODES = 60  # A larger drawing cannot be read.
 
 
 class Typeset(Tool):
@@ -23,12 +23,8 @@ class Typeset(Tool):
     format: Literal["text", "markdown", "tex", "csv"] = "text"
 
     def run(self, bench: Workbench) -> Reply:
-        rows = list(
-            islice(
-                read_stream(StringIO(self.text, newline=None), "line", self.format),
-                _MOST_CHAINS + 1,
-            )
-        )
+        stream = read_stream(StringIO(self.text, newline=None), "line", self.format)
+        rows = list(islice(stream, _MOST_CHAINS + 1))
         results = list(bench.session.check_rows(rows[:_MOST_CHAINS]))
         return {
             "html": "".join(part for result in results for part in section(result)),

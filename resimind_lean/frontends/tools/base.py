@@ -18,11 +18,13 @@ from resimind_lean.session import Session
 Reply = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=1000, description="Most records to give.")]
 Offset = Annotated[int, Field(ge=0, le=10**9, description="Records to skip.")]
-LONGEST_REPLY = 12_000
-_STATES_KEPT = 2_000
+LONGEST_REPLY = 12_000  # Bytes of JSON, so that one reply cannot fill a model's context.
+_STATES_KEPT = 2_000  # Each holds memory in Lean, and clients never say that they are done.
 
 
 class Workbench:
+    """What the tools of one server share: its session and its open goals."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self._states: LRUCache[str, ProofState] = LRUCache(_STATES_KEPT)
@@ -30,25 +32,28 @@ class Workbench:
 
     @property
     def library(self) -> Library:
+        """The session's library. Raises `InputError` if it has none."""
         if not self.session.library:
             raise InputError("no library is open; start with --library DIR")
         return self.session.library
 
     @cached_property
     def learner(self) -> Session:
-        """With no library, rules last for as long as the process does."""
+        """The session in which rules are learned. With no library, they end with the process."""
         if self.session.library:
             return self.session
         self._scratch = TemporaryDirectory()
         return self.session.with_library(Library(self._scratch.name))
 
     def keep(self, state: ProofState) -> str:
+        """Keeps the state, and returns the name by which a client can ask for it."""
         name = secrets.token_urlsafe(9)  # One client cannot guess another's.
         with self._lock:
             self._states[name] = state
         return name
 
     def state(self, name: str) -> ProofState:
+        """Returns the state with that name. Raises `InputError` if it is not kept."""
         with self._lock:
             if name not in self._states:
                 raise InputError(
@@ -58,15 +63,22 @@ class Workbench:
 
 
 class Tool(BaseModel):
+    """The base of the tools.
+
+    A subclass's fields are its arguments, and clients read its docstring.
+    """
+
     model_config = ConfigDict(frozen=True, extra="forbid")
     withdraws: ClassVar[bool] = False
 
     full: bool = Field(False, description="Do not shorten the reply.")
 
     def run(self, bench: Workbench) -> Reply:
+        """Does the work and returns the whole reply. It may raise any `ResiMindError`."""
         raise NotImplementedError
 
     def answer(self, bench: Workbench) -> Reply:
+        """Returns the reply to send: an error as a status, and cut to fit unless `full` is set."""
         try:
             reply = self.run(bench)
         except ResiMindError as error:
@@ -75,19 +87,18 @@ class Tool(BaseModel):
 
 
 def failure(error: ResiMindError) -> Reply:
-    return {
-        "status": "invalid" if isinstance(error, InputError) else "unknown",
-        "error": str(error),
-    }
+    """Returns the reply for an error: `invalid` if the input is at fault, and else `unknown`."""
+    status = "invalid" if isinstance(error, InputError) else "unknown"
+    return {"status": status, "error": str(error)}
 
 
 def fields_of(record: BaseModel, *omitted: str) -> Reply:
-    """Without what is empty."""
+    """Returns the record as JSON data, without the omitted fields and those at their defaults."""
     return record.model_dump(mode="json", exclude=set(omitted), exclude_defaults=True)
 
 
 def shortened(reply: Reply) -> Reply:
-    """Cuts long texts and lists until the reply fits, and then says so."""
+    """Returns the reply with long texts and lists cut until it fits, marked as `truncated`."""
     room, short = LONGEST_REPLY, reply
     while len(to_json(short)) > LONGEST_REPLY and room > 20:
         room //= 2

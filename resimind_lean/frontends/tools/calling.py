@@ -9,6 +9,7 @@ from resimind_lean.reading.rows import Row
 
 
 def call(bench: Workbench, name: object, arguments: object) -> Reply:
+    """Returns the named tool's reply. An unknown name or wrong arguments give `invalid`."""
     if not isinstance(name, str) or name not in TOOLS:
         return failure(InputError(f"`tool` must be one of {', '.join(TOOLS)}"))
     try:
@@ -19,7 +20,7 @@ def call(bench: Workbench, name: object, arguments: object) -> Reply:
 
 
 def answer_line(bench: Workbench, row: Row) -> Reply:
-    """One line of `api`. Its `id`, if it has one, comes back."""
+    """Returns the reply to one line of `api`, with the line's `id` if it has one."""
     if row.problem:
         return failure(InputError(row.describe(row.problem, "")))
     reply = call(bench, row.fields.get("tool"), row.fields.get("arguments"))

@@ -77,10 +77,9 @@ def _summary(results: Iterable[ChainResult | VerifyResult], *, everything: bool)
     counts, listed = Counter[str](), []
     for result in results:
         counts[result.status] += 1
-        if everything or result.status != "proved":
-            listed.append(fields_of(result, *["links"] * (not everything)))
-    return {
-        "status": min(counts, key=_WORST_FIRST.index),
-        "counts": dict(counts),
-        "results": listed,
-    }
+        if everything:
+            listed.append(fields_of(result))
+        elif result.status != "proved":
+            listed.append(fields_of(result, "links"))
+    worst = min(counts, key=_WORST_FIRST.index)
+    return {"status": worst, "counts": dict(counts), "results": listed}

@@ -1,6 +1,7 @@
 """Tools for the theorem library."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
@@ -14,21 +15,12 @@ from resimind_lean.memory.records import Lemma, Page
 AsOf = Annotated[
     str | int | None, Field(description="Answer as of this event's number, or this time.")
 ]
-_SHOWN = {
-    "id",
-    "name",
-    "statement",
-    "hyps",
-    "parents",
-    "module",
-    "missing",
-    "counterexample",
-    "reason",
-    "superseded_by",
-}
+_SHOWN = {"id", "name", "statement", "hyps", "parents", "module"}
+_SHOWN |= {"missing", "counterexample", "reason", "superseded_by"}  # What setbacks have.
 
 
 def briefly(lemmas: Iterable[Lemma]) -> list[Reply]:
+    """Returns the records without their proofs and bookkeeping."""
     return [
         x.model_dump(mode="json", include=_SHOWN, exclude_defaults=True) | {"status": x.status}
         for x in lemmas
@@ -60,11 +52,8 @@ class SearchLibrary(Tool):
         if self.goal and is_lean(self.goal):
             bench.session.require_confinement()
         if self.goal or self.before:
-            return _listed(
-                bench.session.memory.premises(
-                    self.goal or None, self.hyps, before=self.before, **paging
-                )
-            )
+            premises = bench.session.memory.premises
+            return _listed(premises(self.goal or None, self.hyps, before=self.before, **paging))
         return _listed(library.records(["proved"], **paging))
 
 
@@ -89,11 +78,8 @@ class ListDeadEnds(Tool):
     offset: Offset = 0
 
     def run(self, bench: Workbench) -> Reply:
-        if self.words:
-            return _listed(
-                bench.library.search(self.words, ["dead_end"], limit=self.limit, offset=self.offset)
-            )
-        return _listed(bench.library.records(["dead_end"], limit=self.limit, offset=self.offset))
+        find = partial(bench.library.search, self.words) if self.words else bench.library.records
+        return _listed(find(["dead_end"], limit=self.limit, offset=self.offset))
 
 
 class Revoke(Tool):

@@ -40,9 +40,8 @@ class LearnPolynomial(_Polynomial):
 
     def run(self, bench: Workbench) -> Reply:
         result = bench.learner.expand(self.expression, variables=self.variables)
-        return _reply(result) | {
-            "lasting": bench.learner is bench.session and not bench.library.frozen
-        }
+        lasting = bench.learner is bench.session and not bench.library.frozen
+        return _reply(result) | {"lasting": lasting}
 
 
 class RecallPolynomial(_Polynomial):

@@ -20,11 +20,10 @@ class Prove(Tool):
     def run(self, bench: Workbench) -> Reply:
         budget = Budget(seconds=min(self.seconds, bench.session.pool.settings.timeout))
         result = bench.session.prove(self.statement, hyps=self.hyps, budget=budget, untrusted=True)
-        return fields_of(result, "cost", "recalled") | (
-            {"seen_before": [{"id": x.id, "status": x.status} for x in result.recalled]}
-            if result.recalled
-            else {}
-        )
+        reply = fields_of(result, "cost", "recalled")
+        if result.recalled:
+            reply["seen_before"] = [{"id": x.id, "status": x.status} for x in result.recalled]
+        return reply
 
 
 class OpenGoal(Tool):
@@ -50,11 +49,10 @@ class TryTactics(Tool):
     def run(self, bench: Workbench) -> Reply:
         steps = bench.state(self.state).try_each(self.tactics)
         results = [_outcome(step, bench) for step in steps]
-        statuses = {result["status"] for result in results}
-        return {
-            "status": min(statuses, key=("proved", "unknown", "rejected").index),
-            "results": results,
-        }
+        best = min(
+            (each["status"] for each in results), key=("proved", "unknown", "rejected").index
+        )
+        return {"status": best, "results": results}
 
 
 def _outcome(step: Step, bench: Workbench) -> Reply:
@@ -63,8 +61,5 @@ def _outcome(step: Step, bench: Workbench) -> Reply:
         return reply | {"proof": "\n".join(step.theorem.request.tactics)}
     if step.state and step.status == "open":
         reply["state"] = bench.keep(step.state)
-    return reply | (
-        fields_of(step.residual, "messages", *["goals"] * ("state" not in reply))
-        if step.residual
-        else {}
-    )
+    omitted = ["messages"] if "state" in reply else ["messages", "goals"]
+    return reply | fields_of(step.residual, *omitted) if step.residual else reply
