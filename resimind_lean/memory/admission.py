@@ -15,19 +15,22 @@ from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, nonzero, sides
 
-_SECONDS_TO_GENERALISE = 10
-_BATCH = 512
-_BATCH_SECONDS = 0.5
+_SECONDS_TO_GENERALISE = 10  # If it fails, the theorem is stored as it is.
+_BATCH = 512  # Chains that share one sync of the log, which costs more than checking one.
+_BATCH_SECONDS = 0.5  # After this a batch is stored, however small, so that results keep coming.
 
 
 def certified(
     theorem: Theorem[Certify], pool: Pool, origin: dict[str, str | int], text: str = ""
 ) -> Lemma:
-    """`text` is the goal as printed, if the caller has it already."""
+    """Returns the record to offer for a theorem, or for a refutation.
+
+    `text` is the goal as printed, if the caller has it already.
+    """
     request = theorem.request
-    point = request.point
+    point, hyps = request.point, request.hyps
     certificate = {"proof": request.proof, "congruences": request.congruences, "point": point}
-    hyps = request.hyps
+    printed = None if point is None else {name: PLAIN.term(v) for name, v in point.items()}
     return Lemma(
         name="",
         status="proved" if point is None else "refuted",
@@ -36,9 +39,7 @@ def certified(
         key=key_of(request.goal, hyps) if point is None else claim_key(request.goal, hyps),
         claims=(request.goal, *hyps),
         certificate={name: part for name, part in certificate.items() if part is not None},
-        counterexample=None
-        if point is None
-        else {name: PLAIN.term(v) for name, v in point.items()},
+        counterexample=printed,
         axioms=ALLOWED_AXIOMS,
         lean_version=pool.version(),
         origin=origin,
@@ -47,12 +48,16 @@ def certified(
 
 
 def claim_key(goal: Claim, hyps: Sequence[Claim]) -> str:
-    """The key for a setback, which leaves out that the divisors are not zero."""
+    """Returns the key of a refutation or dead end, which ignores that divisors are not zero."""
     implied = set(map(nonzero, divisors(sides([goal, *hyps]))))
     return key_of(goal, [hyp for hyp in hyps if hyp not in implied])
 
 
 def without_idle_hypotheses(theorem: Theorem[Certify], pool: Pool) -> Theorem[Certify]:
+    """Returns the theorem without the hypotheses that its proof does not use.
+
+    The kernel checks that anew. If it does not accept it, the theorem is returned as it is.
+    """
     request = theorem.request
     if not request.hyps or request.congruences:
         return theorem
@@ -95,7 +100,10 @@ def _offer(
 def storing(
     results: Iterable[ChainResult], library: Library, pool: Pool, run: str, *, live: bool = False
 ) -> Iterator[ChainResult]:
-    """Passes results on only once their records are on the disk, which is done in batches."""
+    """Stores each result's links, and yields it with their ids once they are on the disk.
+
+    Results wait for a batch to fill, unless the input is `live`. `run` goes into their origin.
+    """
     batch: list[tuple[ChainResult, list[Lemma]]] = []
     started = monotonic()
     for result in results:

@@ -59,7 +59,7 @@ WHERE status IS NOT 'proved'
 
 
 def lemma_in(event: Event) -> Lemma:
-    """The event's record, or a stand-in if that cannot be read."""
+    """Returns the event's record, or a stand-in if that cannot be read."""
     try:
         return Lemma.model_validate(event.get("record"))
     except ValidationError:
@@ -67,7 +67,7 @@ def lemma_in(event: Event) -> Lemma:
 
 
 def spaced(name: str) -> str:
-    """`Nat.addComm` is also found as `add comm`."""
+    """Returns the name with a space at each hump, so that `addComm` is found as `add comm`."""
     return re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
 
 
@@ -79,12 +79,12 @@ class Archive:
 
     @classmethod
     def create(cls, db: sqlite3.Connection) -> "Archive":
-        """An empty index in `db`. Like the other methods, it raises `sqlite3.Error`."""
+        """Makes an empty index in `db`. Like the other methods, it may raise `sqlite3.Error`."""
         db.executescript(_SCHEMA)
         return cls(db, Head())
 
     def hash_of(self, lemma_id: str) -> str:
-        """The start of the hash of that record's admission."""
+        """Returns the start of the hash of the event that admitted that record."""
         query = "SELECT hash FROM events WHERE seq = ?"
         row = self.db.execute(query, [number_of(lemma_id)]).fetchone()
         return str(row[0]) if row else "lost"
@@ -127,10 +127,8 @@ class Archive:
             case "searched":
                 trials = [(number_of(i), seq, i in event["used"]) for i in event["offered"]]
                 self.db.executemany("INSERT OR IGNORE INTO trials VALUES (?, ?, ?)", trials)
-                attempts = [
-                    (seq, event["text"], name, *spent)
-                    for name, spent in event["strategies"].items()
-                ]
+                spent = event["strategies"].items()
+                attempts = [(seq, event["text"], name, *cost) for name, cost in spent]
                 self.db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", attempts)
         self.db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (seq, words))
 
@@ -144,10 +142,9 @@ class Archive:
             self._withdraw(number, "quarantined", "its revocation is missing from the log")
         elif entry.lost_revocations:
             query = "SELECT lemma FROM versions WHERE until = ? AND status = 'proved'"
+            reason = "revocations are missing from the log"
             for (number,) in self.db.execute(query, [FOREVER]).fetchall():
-                self._change(
-                    number, status="quarantined", reason="revocations are missing from the log"
-                )
+                self._change(number, status="quarantined", reason=reason)
 
     def _damaged(self, entry: Entry, number: int) -> None:
         what = f"event {self.head.seq} {entry.damage}"
@@ -191,10 +188,8 @@ class Archive:
         if lemma.features:
             parts = [*(part for _, part in lemma.features), [*map(number_of, lemma.parents)]]
             packed = (array("q", map(len, parts)).tobytes(), array("q", chain(*parts)).tobytes())
-            db.execute(
-                "INSERT INTO features VALUES (?, ?, ?, ?)",
-                (offset, lemma.span[0] if lemma.span else 0, *packed),
-            )
+            line = lemma.span[0] if lemma.span else 0
+            db.execute("INSERT INTO features VALUES (?, ?, ?, ?)", (offset, line, *packed))
         self._version(
             number, {"status": status, "offset": offset, "reason": reason, "superseded_by": None}
         )
@@ -209,12 +204,9 @@ class Archive:
     def _withdraw(self, number: int, status: str, reason: str) -> None:
         if self._is_revoked(number):
             return
+        why = f"it rests on {id_of(number)}, which is {status}"
         for (dependent,) in self.db.execute(_DEPENDENTS, [number]).fetchall():
-            self._change(
-                dependent,
-                status="suspect",
-                reason=f"it rests on {id_of(number)}, which is {status}",
-            )
+            self._change(dependent, status="suspect", reason=why)
         self._change(number, status=status, reason=reason)
 
     def _current(self, number: int) -> dict[str, Any] | None:

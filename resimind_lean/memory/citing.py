@@ -1,4 +1,8 @@
-"""Conclusions that cite outside records. A record is a definition, so they fall when it does."""
+"""Conclusions that cite outside sources.
+
+Each cited claim is stored as a definition that the conclusion mentions, so withdrawing the claim
+makes the conclusion suspect.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -16,10 +20,12 @@ from resimind_lean.terms.term import Claim
 
 
 def is_revoked(library: Library, name: str) -> bool:
+    """Returns whether the library has a record with that name, and it is revoked."""
     return any(lemma.status == "revoked" for lemma in library.view().named([name]).values())
 
 
 def withdraw(library: Library, name: str, reason: str) -> None:
+    """Makes the record with that name suspect, if the library has it as proved."""
     for lemma in library.view().named([name]).values():
         if lemma.status == "proved":
             library.doubt(lemma, reason)
@@ -31,7 +37,10 @@ def conclude(
     theorem: Theorem[Certify],
     records: Mapping[Claim, tuple[str, dict[str, Any]]],
 ) -> list[Lemma]:
-    """The records that the proof uses, and then the conclusion. `records` has each claim's name and origin."""
+    """Stores the cited claims among the theorem's hypotheses, and the theorem stated with them.
+
+    `records` has each cited claim's name and origin. Returns what it stored, the conclusion last.
+    """
 
     def store(source: str, parents: list[Lemma], origin: dict[str, Any]) -> Lemma:
         lemma = examine(repl, Support(library.view(), parents), source, [IMPORT])
@@ -45,23 +54,13 @@ def conclude(
         hyps.append(notation(names).claim(claim))
         if claim in records:
             (name, origin), own = records[claim], binders([claim])
-            parents.append(
-                store(
-                    f"def {name} {' '.join(quantified(own))} : Prop := {notation(own).claim(claim)}",
-                    [],
-                    origin,
-                )
-            )
-            hyps[-1] = " ".join(
-                [
-                    name,
-                    *(identifier(names[token]) for token in sorted(own, key=lambda t: t[0] == "$")),
-                ]
-            )
+            body = notation(own).claim(claim)
+            source = f"def {name} {' '.join(quantified(own))} : Prop := {body}"
+            parents.append(store(source, [], origin))
+            arguments = sorted(own, key=lambda token: token[0] == "$")  # Functions first.
+            hyps[-1] = " ".join([name, *(identifier(names[token]) for token in arguments)])
     body = " → ".join([*hyps, notation(names).claim(request.goal)])
     stated = f"∀ {' '.join(quantified(names))}, {body}" if names else body
     proof = f"show {statement_source(request)} from {proof_source(request)}"
-    return [
-        *parents,
-        store(f"theorem conclusion_{digest(stated)[:12]} : {stated} :=\n  {proof}", parents, {}),
-    ]
+    source = f"theorem conclusion_{digest(stated)[:12]} : {stated} :=\n  {proof}"
+    return [*parents, store(source, parents, {})]

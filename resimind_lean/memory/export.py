@@ -13,7 +13,11 @@ from resimind_lean.memory.view import View
 def export(
     view: View, folder: Path, module: str, lean_version: str, *, replace: bool = False
 ) -> list[Lemma]:
-    """Writes the proved records in dependency order, and returns them."""
+    """Writes the proved records as a Lake project, and returns them in dependency order.
+
+    Raises `InputError` for a bad module name, for a quarantined record among them, or for an
+    earlier export in the folder unless `replace` is set.
+    """
     if not (module.isidentifier() and module.isascii()) or module == "ResiMind":
         raise InputError(f"{module!r} cannot be the name of a Lean module")
     if (folder / f"{module}.lean").exists() and not replace:
@@ -23,8 +27,7 @@ def export(
         raise InputError(f"{bad[0]} is quarantined; run `resimind-lean memory verify` first")
     project = LakeProject(folder, module, sequential=True)
     for lemma in lemmas:
-        project.add_source(
-            lemma.id, source_of(lemma), (i for i in imports_of(lemma) if i != f"import {module}")
-        )
+        imports = (line for line in imports_of(lemma) if line != f"import {module}")
+        project.add_source(lemma.id, source_of(lemma), imports)
     project.finish(lean_version)
     return lemmas

@@ -45,13 +45,17 @@ def _ordered(view: View, graph: "networkx.DiGraph[int]") -> list[Lemma]:
 
 
 def support(view: View, lemmas: Iterable[int], *, needs: bool = True) -> list[Lemma]:
-    """The lemmas and all that they rest on, in an order in which Lean can take them."""
+    """Returns the lemmas and all that they rest on, in an order in which Lean can take them.
+
+    With `needs` it follows what their source needs in order to load, which leaves out indexed
+    records. Without, it follows what their proofs use.
+    """
     numbers = list(lemmas)
     return _ordered(view, _reached(view, numbers, upward=True, needs=needs)) if numbers else []
 
 
 def impact(view: View, lemma: Lemma) -> list[Lemma]:
-    """All that rests on the lemma."""
+    """Returns all that rests on the lemma, in dependency order."""
     graph = _reached(view, [lemma.number], upward=False, needs=False)
     graph.remove_node(lemma.number)
     return [found for found in _ordered(view, graph) if found.kind != "alias"]

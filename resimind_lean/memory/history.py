@@ -121,7 +121,7 @@ def _record_in(event: Event) -> Lemma | None:
 
 
 class History:
-    """Reads the whole log. Raises `OSError`, or `InputError` for a later format."""
+    """The whole log, read and linked. Raises `OSError`, or `InputError` for a later format."""
 
     def __init__(self, recall: Recall) -> None:
         self._recall = recall
@@ -180,15 +180,18 @@ class History:
                     line.parent, self._forked = above.parent, True
 
     def has(self, head: Head) -> bool:
-        """Whether the event that `head` stands after is in the log."""
+        """Returns whether the last event of `head` is in the log."""
         return head.hash[:REF_DIGITS] in self._by_hash
 
     def ends_at(self, time: str) -> bool:
-        """Whether the last line was written at that time."""
+        """Returns whether the last line was written at that time."""
         return bool(self._lines) and self._lines[-1].time == time
 
     def entries(self, witness: Head | None = None) -> Iterator[Entry]:
-        """Yields the fold's steps, once. `witness` is a head that the log should reach, and does not."""
+        """Yields the entries for the archive to fold in. It can be called only once.
+
+        `witness` is a head that the log should reach and does not, so that the loss is reported.
+        """
         if witness:
             end = _Line(-1, "", witness.hash[:REF_DIGITS], witness.seq + 1, prev_time=witness.time)
             end.revocations, self.is_straight = witness.revocations, False

@@ -1,4 +1,4 @@
-"""Time for indexed records: what a place in a project could have used."""
+"""Which records a place in a project could have used, by its imports and its position."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,27 +11,30 @@ from resimind_lean.memory.view import View
 
 @dataclass(frozen=True)
 class Horizon:
+    """The records that are in sight from one place."""
+
     modules: frozenset[str]
-    """Seen as a whole."""
+    """The modules whose records are all in sight."""
     earlier: tuple[int, ...] = ()
     """The records that come before the place in its own file."""
     seq: int | None = None
     """Of the records that are not indexed, the last one that is seen."""
     is_past: bool = False
-    """If so, what searches have found since then does not count."""
+    """Whether the place lies in the past, so that what searches found since must not count."""
 
     @classmethod
     def of_scope(cls, view: View, scope: Scope) -> "Horizon":
+        """Returns the horizon of a live goal, from the scope that Lean reports for it."""
         query = (
             "SELECT max(lemma) FROM json_each(:own) CROSS JOIN names ON names.name = value "
             "CROSS JOIN placed USING (lemma) WHERE lemma <= :seq GROUP BY value"
         )
-        return cls(
-            frozenset(scope.modules), tuple(n for (n,) in view.select(query, own=list(scope.own)))
-        )
+        earlier = view.select(query, own=list(scope.own))
+        return cls(frozenset(scope.modules), tuple(number for (number,) in earlier))
 
     @classmethod
     def before(cls, view: View, name: str) -> "Horizon":
+        """Returns what the named record could have used. Raises `InputError` if it is unknown."""
         lemma, modules = view.get(name), view.modules()
         if not lemma.module:
             return cls(frozenset(modules), seq=lemma.number - 1, is_past=True)
@@ -39,14 +42,16 @@ class Horizon:
 
     @classmethod
     def at(cls, lemma: Lemma, modules: Mapping[str, Module], file: Sequence[Lemma]) -> "Horizon":
+        """Returns the horizon of an indexed lemma, given the records in its `file`.
+
+        Raises `InputError` if its module or its place is not known.
+        """
         if not (lemma.module and lemma.module in modules and lemma.span):
             raise InputError(f"the library does not know what {lemma.module} imports")
         start = lemma.span[:2]
         # Only what ends before it starts: a generated lemma shares the place of its origin.
-        earlier = (x for x in file if x.span and x.span[2:] <= start)
-        return cls(
-            seen_from(modules, lemma.module), tuple(x.number for x in earlier), seq=0, is_past=True
-        )
+        earlier = tuple(x.number for x in file if x.span and x.span[2:] <= start)
+        return cls(seen_from(modules, lemma.module), earlier, seq=0, is_past=True)
 
 
 WITHIN = """(:modules IS NULL OR lemma IN (SELECT value FROM json_each(:earlier)) OR coalesce(
@@ -55,14 +60,14 @@ WITHIN = """(:modules IS NULL OR lemma IN (SELECT value FROM json_each(:earlier)
 
 
 def bounds(horizon: Horizon | None) -> dict[str, object]:
-    """The parameters of `WITHIN`."""
+    """Returns the parameters of the SQL condition `WITHIN`. With no horizon, all is within."""
     if not horizon:
         return dict.fromkeys(("modules", "earlier", "last"))
     return {"modules": list(horizon.modules), "earlier": list(horizon.earlier), "last": horizon.seq}
 
 
 def seen_from(modules: Mapping[str, Module], name: str) -> frozenset[str]:
-    """By the module system's rules."""
+    """Returns the modules that are visible in that one, by the rules of Lean's module system."""
 
     def closure(start: Collection[str], edges: str) -> set[str]:
         found, waiting = set(start), list(start)

@@ -20,11 +20,11 @@ _DERIVED = {"id", "seq", "time", "reason", "superseded_by"}
 
 
 class Library:
-    """Several threads and processes may use one folder at once.
+    """The theorem library in a folder, which several threads and processes may use at once.
 
-    A `namespace` marks what is stored, and hides the other namespaces' records. A `name` may
-    also be an id, and `as_of` is an event's number or a time. Methods raise `InputError` for an
-    unknown name or a write to a `frozen` library, and `StorageError` if a file cannot be used.
+    A `namespace` marks what is stored, and hides the other namespaces' records. A `name` may also
+    be an id, and `as_of` is an event's number or a time. Methods raise `InputError` for an unknown
+    name or a write to a `frozen` library, and `StorageError` if a file cannot be used.
     """
 
     def __init__(
@@ -57,11 +57,11 @@ class Library:
         self.store.close()
 
     def view(self, as_of: AsOf = None) -> View:
-        """The library as it stands, or as it stood."""
+        """Returns the library as it stands, or as it stood."""
         return View.of(self.store, as_of, self.namespace)
 
     def get(self, name: str, *, as_of: AsOf = None) -> Lemma:
-        """The record with that id, or else the newest with that name."""
+        """Returns the record with that id, or else the newest with that name."""
         return self.view(as_of).get(name)
 
     def records(
@@ -72,7 +72,7 @@ class Library:
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Lemma]:
-        """The records with one of those statuses, or all of them, oldest first."""
+        """Returns a page of the records with one of those statuses, or of all, oldest first."""
         view = self.view(as_of)
         return view.page(view.numbers(statuses), limit, offset)
 
@@ -86,7 +86,10 @@ class Library:
         limit: int = 20,
         offset: int = 0,
     ) -> Page[Lemma]:
-        """The records that match the words, best first; with `before`, those that it could use."""
+        """Returns a page of the records that match the words, best first.
+
+        With `before`, it keeps to those that the record with that name could have used.
+        """
         view = self.view(as_of)
         horizon = Horizon.before(view, before) if before else None
         return lookup.lemmas_by_words(view, words, statuses, limit, offset, horizon)
@@ -99,25 +102,28 @@ class Library:
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Event]:
-        """The events in order, or those that match the words."""
+        """Returns a page of the events in order, or of those that match the words."""
         return lookup.events_by_words(self.view(as_of), words, limit, offset)
 
     def support(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
-        """What the lemma rests on, in dependency order."""
+        """Returns what the lemma rests on, in dependency order."""
         view = self.view(as_of)
         return graph.support(view, [view.get(name).number], needs=False)[:-1]
 
     def impact(self, name: str, *, as_of: AsOf = None) -> list[Lemma]:
-        """All that rests on the lemma, in dependency order."""
+        """Returns all that rests on the lemma, in dependency order."""
         view = self.view(as_of)
         return graph.impact(view, view.get(name))
 
     def remark(self, text: str) -> Event:
-        """Goes to the log alone. A remark is never offered as knowledge."""
+        """Adds a remark to the log, and returns its event. It is never offered as knowledge."""
         return self.store.append([({"kind": "remark", "text": text}, None)])[0]
 
     def revoke(self, name: str, reason: str) -> list[Lemma]:
-        """Returns the revoked record, then those that rest on it."""
+        """Withdraws a record, and returns it followed by those that rest on it.
+
+        They become suspect. Raises `InputError` if the reason is blank.
+        """
         if not reason.strip():
             raise InputError("a revocation needs a reason")
         with self.store.locked():
@@ -175,9 +181,8 @@ class Library:
 
     def _numbered(self, view: View, lemma: Lemma, number: int) -> Lemma:
         """Another writer may have taken a name since the lemma was checked."""
-        for name, holder in (
-            view.named(lemma.constants, indexed=False).items() if lemma.constants else ()
-        ):
+        taken = view.named(lemma.constants, indexed=False) if lemma.constants else {}
+        for name, holder in taken.items():
             if holder.status != "revoked":
                 raise InputError(
                     f"the name {name} is taken by {holder.id}; rename it, or revoke that"
@@ -192,12 +197,7 @@ class Library:
             # It may have been revoked or restored while Lean was at work.
             now = self.get(old.id)
             if (now.seq, now.time, now.status) == (old.seq, old.time, old.status):
-                kept = {
-                    "id": old.id,
-                    "name": old.name,
-                    "namespace": old.namespace,
-                    "origin": old.origin,
-                }
+                kept = old.model_dump(include={"id", "name", "namespace", "origin"})
                 restored = new.model_copy(update=kept)
                 self.store.append([(holding("restored", restored), restored)])
             return self.get(old.id)
@@ -210,16 +210,16 @@ class Library:
         used: Sequence[str],
         strategies: Mapping[str, object],
     ) -> None:
-        event = {
-            "kind": "searched",
-            "text": kind,
-            "offered": offered,
-            "used": used,
-            "strategies": strategies,
-        }
-        self.store.append([(event, None)])
+        """Logs a search for one kind of goal, so that later searches can learn from it.
+
+        `offered` and `used` are ids of records. `strategies` has each one's tries, successes and
+        seconds.
+        """
+        event = {"kind": "searched", "text": kind, "offered": offered, "used": used}
+        self.store.append([(event | {"strategies": strategies}, None)])
 
     def doubt(self, lemma: Lemma, reason: str) -> None:
+        """Makes the lemma, and all that rests on it, suspect until it is checked again."""
         self.store.append([(doubting(lemma, reason), None)])
 
 
@@ -238,10 +238,12 @@ def _vouched_for(lemma: Lemma) -> Lemma:
 
 
 def doubting(lemma: Lemma, reason: str) -> Event:
+    """Returns the event that makes the lemma suspect."""
     return {"kind": "doubted", "id": lemma.id, "text": reason}
 
 
 def holding(kind: str, lemma: Lemma) -> Event:
+    """Returns an `admitted` or `restored` event that holds the lemma's record."""
     record = lemma.model_dump(exclude=_DERIVED, exclude_defaults=True)
     if lemma.features:
         record["features"] = lemma.features.model_dump(exclude_defaults=True)

@@ -18,10 +18,10 @@ from resimind_lean.memory.records import Lemma, Page
 from resimind_lean.memory.view import CURRENT, VISIBLE, View
 from resimind_lean.terms.term import Term
 
-_USUAL_OFFERS_FOR_A_USE = 16
-_MATCHES_RANKED = 200
-_MOST_WORDS = 32
-_CANDIDATES = 64
+_USUAL_OFFERS_FOR_A_USE = 16  # A lemma that is used this often counts as average.
+_MATCHES_RANKED = 200  # Only the newest so many, so that a common word costs no more than a rare.
+_MOST_WORDS = 32  # Each may cost two queries.
+_CANDIDATES = 64  # Each is read from the log and matched in full.
 _LEMMAS = f"""
 SELECT lemma, size FROM words CROSS JOIN lemmas ON lemma = words.rowid CROSS JOIN versions USING (lemma)
 WHERE words MATCH :match AND words.rowid <= :seq AND {CURRENT} AND {VISIBLE} AND kind != 'alias'
@@ -35,9 +35,8 @@ def _ranked(
     view: View, query: str, text: str, wanted: int, **parameters: object
 ) -> tuple[list[int], bool]:
     """Those with all the words, or failing that with most; matches in the name and short ones first."""
-    words = [f'"{word}"' for word in dict.fromkeys(re.findall(r"[^\W_]+", spaced(text)))][
-        :_MOST_WORDS
-    ]
+    distinct = dict.fromkeys(re.findall(r"[^\W_]+", spaced(text)))
+    words = [f'"{word}"' for word in distinct][:_MOST_WORDS]
     cap = _MATCHES_RANKED * (1 + wanted // _MATCHES_RANKED)
     scores, sizes, capped = Counter[int](), dict[int, int](), False
     for group in ([" ".join(words)] if words else [], words):
@@ -54,6 +53,7 @@ def _ranked(
 def lemmas_by_words(
     view: View, text: str, statuses: Sequence[str], limit: int, offset: int, horizon: Horizon | None
 ) -> Page[Lemma]:
+    """Returns a page of the records within the horizon that match the text, best first."""
     numbers, capped = _ranked(
         view, _LEMMAS, text, offset + limit, statuses=list(statuses), **bounds(horizon)
     )
@@ -61,7 +61,7 @@ def lemmas_by_words(
 
 
 def events_by_words(view: View, text: str | None, limit: int | None, offset: int) -> Page[Event]:
-    """Without words, every event in order."""
+    """Returns a page of the events that match the text; with no text, of all in order."""
     if not text:
         query = "SELECT seq FROM events WHERE seq <= :seq LIMIT :most OFFSET :skipped"
         bound = min(view.seq, view.seq if limit is None else limit)
@@ -77,11 +77,15 @@ def events_by_words(view: View, text: str | None, limit: int | None, offset: int
 
 
 def conclusion_of(lemma: Lemma) -> Term:
+    """Returns the lemma's conclusion as a pattern, which is empty if it has none."""
     return as_term(lemma.claims[0]) if lemma.claims else lemma.pattern or ()
 
 
 def candidates(view: View, goal: Term) -> list[Lemma]:
-    """Proved lemmas that match the goal or a part of it, best first. Hypotheses are not looked at."""
+    """Returns proved lemmas that match the goal or a part of it, the most useful first.
+
+    It does not look at their hypotheses.
+    """
     found: dict[int, None] = {}
     with view.store.locked() as archive:
 
@@ -107,7 +111,10 @@ def candidates(view: View, goal: Term) -> list[Lemma]:
 
 
 def usefulness(view: View, numbers: list[int]) -> dict[int, float]:
-    """In log-odds: below zero for a lemma that searches are offered and do not use."""
+    """Returns log-odds by record number: below zero if searches are offered it and pass it by.
+
+    A record that was never offered is left out.
+    """
     query = (
         "SELECT lemma, count(*), sum(used) FROM json_each(:numbers) CROSS JOIN trials ON lemma = value "
         "WHERE seq <= :seq GROUP BY lemma"

@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterator
 
 from resimind_lean.terms.term import Claim, Term, arity, call, operands, start_of
 
-_PATH_SYMBOLS = 24
-_SUBTERMS = 200
+_PATH_SYMBOLS = 24  # So many tell lemmas apart, and `match` checks the rest.
+_SYMBOL_LENGTH = 40  # A numeral can have thousands of digits.
+_SUBTERMS = 200  # Each costs a walk of the index.
 EQUALS = call("=", 2)
 _REWRITES = (EQUALS, call("Iff", 2))
 
@@ -17,18 +18,19 @@ Bindings = dict[str, Term]
 
 
 def as_term(claim: Claim) -> Term:
+    """Returns the claim as a call of its relation, with `>` and `>=` turned round."""
     claim = claim.oriented()
     return (*claim.lhs, *claim.rhs, call(claim.relation, 2))
 
 
 def triggers(conclusion: Term) -> list[Term]:
-    """The conclusion, and the sides by which an equation can rewrite."""
+    """Returns the conclusion and, for an equation, the sides by which it can rewrite."""
     usable = operands(conclusion) if conclusion[-1] in _REWRITES else []
     return [conclusion, *(side for side in usable if len(side) > 1)]
 
 
 def subterms(goal: Term) -> list[Term]:
-    """Largest first."""
+    """Returns the goal and its distinct compound parts from the root down, up to a limit."""
     found, waiting = dict[Term, None](), [goal]
     while waiting and len(found) < _SUBTERMS:
         term = waiting.pop(0)
@@ -39,13 +41,17 @@ def subterms(goal: Term) -> list[Term]:
 
 
 def path_of(pattern: Term) -> str:
+    """Returns the path under which the pattern is indexed."""
     # Postfix read backwards is the root first, then its operands from the right.
     symbols = pattern[: -_PATH_SYMBOLS - 1 : -1]
-    return "".join("? " if token[0] == "$" else f"{token[:40]} " for token in symbols)
+    return "".join("? " if token[0] == "$" else f"{token[:_SYMBOL_LENGTH]} " for token in symbols)
 
 
 def paths_for(term: Term, exists: Callable[[str], bool]) -> Iterator[str]:
-    """The stored paths that could match `term`, most specific first."""
+    """Yields the stored paths that could match `term`, the most specific first.
+
+    `exists` says whether any stored path starts with a prefix.
+    """
     waiting = [("", len(term), 0)]
     while waiting:
         path, end, length = waiting.pop()
@@ -57,10 +63,11 @@ def paths_for(term: Term, exists: Callable[[str], bool]) -> Iterator[str]:
         if path:
             waiting.append((f"{path}? ", start_of(term, end), length + 1))
         if term[end - 1][0] != "$":
-            waiting.append((f"{path}{term[end - 1][:40]} ", end - 1, length + 1))
+            waiting.append((f"{path}{term[end - 1][:_SYMBOL_LENGTH]} ", end - 1, length + 1))
 
 
 def match(pattern: Term, term: Term) -> Bindings | None:
+    """Returns the values of its variables that turn the pattern into the term, or else None."""
     bindings: Bindings = {}
     end = len(term)
     for token in reversed(pattern):
@@ -77,7 +84,7 @@ def match(pattern: Term, term: Term) -> Bindings | None:
 
 
 def matches(conclusion: Term, goal: Term) -> Iterator[Bindings]:
-    """Each way in which the lemma is the goal, or can rewrite a part of it."""
+    """Yields the bindings for each way in which the lemma is the goal or rewrites a part of it."""
     parts = subterms(goal)
     for trigger in triggers(conclusion):
         for part in parts:
@@ -86,13 +93,10 @@ def matches(conclusion: Term, goal: Term) -> Iterator[Bindings]:
 
 
 def instantiate(claim: Claim, bindings: Bindings) -> Claim:
-    """A variable that the match leaves open gets a name that no goal has."""
+    """Returns the claim under the bindings. An unbound variable gets a name that no goal has."""
 
     def put(term: Term) -> Term:
-        return tuple(
-            new
-            for token in term
-            for new in (bindings.get(token, (f"$?{token[1:]}",)) if token[0] == "$" else (token,))
-        )
+        parts = (bindings.get(t, (f"$?{t[1:]}",)) if t[0] == "$" else (t,) for t in term)
+        return tuple(token for part in parts for token in part)
 
     return Claim(claim.relation, put(claim.lhs), put(claim.rhs))

@@ -42,7 +42,7 @@ class Head(NamedTuple):
 
     @classmethod
     def after(cls, event: Event) -> "Head":
-        """The head of a log that ends with `event`."""
+        """Returns the head of a log that ends with `event`."""
         return cls._make(event.get(name, default) for name, default in cls._field_defaults.items())
 
 
@@ -72,7 +72,7 @@ def _is_torn(line: bytes, event: Event) -> bool:
 
 
 def with_ids(event: Event, change: Callable[[str], str]) -> Event:
-    """A copy of the event, with `change` applied to each id of an earlier record."""
+    """Returns a copy of the event, with `change` applied to each id of an earlier record."""
 
     def changed(fields: Event, names: tuple[str, ...]) -> Event:
         found = ((name, fields[name]) for name in names if fields.get(name))

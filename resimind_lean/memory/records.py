@@ -13,25 +13,16 @@ LemmaStatus = Literal[
     "proved", "suspect", "revoked", "quarantined", "dead_end", "refuted", "candidate"
 ]
 Item = TypeVar("Item")
-_PLUMBING = (
-    *(
-        f"Init.{name}."
-        for name in ("Prelude", "Core", "SimpLemmas", "PropLemmas", "Classical", "ByCases")
-    ),
-    *(
-        f"Init.{name}."
-        for name in ("Omega", "Grind", "GrindInstances", "Sym", "WF", "Data.AC", "Ext")
-    ),
-    *(
-        f"Init.Data.{name}."
-        for name in ("Nat.Linear", "Int.Linear", "Nat.Simproc", "Int.OfNat", "Nat.Internal")
-    ),
-    "Std.Tactic.",
-    "ResiMind.",
-)
+_CORE_PLUMBING = """
+    Prelude Core SimpLemmas PropLemmas Classical ByCases Omega Grind GrindInstances Sym WF Ext
+    Data.AC Data.Nat.Linear Data.Int.Linear Data.Nat.Simproc Data.Int.OfNat Data.Nat.Internal
+"""
+_PLUMBING = (*(f"Init.{name}." for name in _CORE_PLUMBING.split()), "Std.Tactic.", "ResiMind.")
 
 
 class Lemma(Record):
+    """One record of the library: a theorem, a definition, a refutation or a dead end."""
+
     id: str = ""
     name: str
     status: LemmaStatus = "proved"
@@ -80,14 +71,16 @@ class Lemma(Record):
 
     @property
     def number(self) -> int:
+        """The number in its id."""
         return number_of(self.id)
 
     @property
     def applied_as(self) -> str:
+        """The name by which Lean source refers to it."""
         return self.constants[0] if self.constants else self.name
 
     def request(self) -> Certify:
-        """What to send to the kernel in order to check a certificate again."""
+        """Returns the request that has the kernel check its certificate again."""
         fields: dict[str, Any] = {
             name: (self.certificate or {}).get(name) for name in ("proof", "congruences", "point")
         }
@@ -95,6 +88,8 @@ class Lemma(Record):
 
 
 class Page(Record, Generic[Item]):
+    """A part of a longer list of results."""
+
     items: tuple[Item, ...]
     more: int
     """How many come after this page. If `capped`, there are at least so many."""
@@ -102,26 +97,31 @@ class Page(Record, Generic[Item]):
 
 
 def id_of(number: int) -> str:
-    """A record's id is the number of the event that admitted it, so none is ever used again."""
+    """Returns the id of the record that the event with this number admitted."""
     return f"L{number}"
 
 
 def number_of(lemma_id: object) -> int:
-    """Zero for anything that is not an id."""
+    """Returns the number in an id, or zero for anything that is not an id."""
     digits = str(lemma_id).removeprefix("L")
     return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else 0
 
 
 def is_plumbing(module: str | None) -> bool:
-    """Logic, and what tactics use inside. Nearly every proof has these, so they are no parents."""
+    """Returns whether the module holds basic logic, or what tactics use inside.
+
+    Nearly every proof uses such lemmas, so they do not count as its parents.
+    """
     return f"{module}.".startswith(_PLUMBING)
 
 
 def digest(text: str) -> str:
+    """Returns a short hash of the text."""
     return sha256(text.encode()).hexdigest()[:24]
 
 
 def key_of(goal: Claim, hyps: Iterable[Claim]) -> str:
+    """Returns a key for the statement that does not depend on its variables' names."""
     claims = [goal.oriented(), *(hyp.oriented() for hyp in hyps)]
     numbered = {f"${name}": f"${i}" for i, name in enumerate(variables(sides(claims)))}
     first, *rest = (
@@ -132,6 +132,7 @@ def key_of(goal: Claim, hyps: Iterable[Claim]) -> str:
 
 
 def key_of_goal(goal: Goal) -> str:
+    """Returns a Lean goal's key. One that is wholly algebra gets the same key as its chain."""
     if goal.algebra and goal.algebra.whole:
         return key_of(goal.algebra.goal, goal.algebra.hyps)
     return digest(goal.canonical)

@@ -15,17 +15,22 @@ from resimind_lean.memory.store import Store
 
 CURRENT = "since <= :seq AND until > :seq"
 VISIBLE = "(:namespace = '' OR namespace IN ('', :namespace))"
-WITHDRAWN = ("revoked", "dead_end")
 
 
 @dataclass(frozen=True)
 class View:
+    """The records of one namespace, as they stood after the event numbered `seq`."""
+
     store: Store
     seq: int
     namespace: str = ""
 
     @classmethod
     def of(cls, store: Store, as_of: int | str | datetime | None, namespace: str) -> "View":
+        """Returns the view as of an event's number, a time, or with None the latest event.
+
+        Raises `InputError` if `as_of` is neither.
+        """
         with store.locked() as archive:
             if as_of is None:
                 return cls(store, archive.head.seq, namespace)
@@ -36,17 +41,22 @@ class View:
             return cls(store, row[0] if row else 0, namespace)
 
     def select(self, query: str, **parameters: object) -> list[Any]:
-        """Lists are passed as JSON, for `json_each`."""
+        """Returns the rows of an SQL query, which may also use `:seq` and `:namespace`.
+
+        Lists are passed as JSON, for `json_each`.
+        """
         given = {
             name: json.dumps(v) if isinstance(v, list) else v for name, v in parameters.items()
         }
+        given = {"seq": self.seq, "namespace": self.namespace} | given
         with self.store.locked() as archive:
-            return archive.db.execute(
-                query, {"seq": self.seq, "namespace": self.namespace, **given}
-            ).fetchall()
+            return archive.db.execute(query, given).fetchall()
 
     def records(self, numbers: Iterable[int]) -> list[Lemma]:
-        """In the order given. Their text is read from the log, and its hash is checked."""
+        """Returns the records with those numbers in that order, skipping any that do not exist.
+
+        Their text is read from the log. One whose hash is wrong comes back quarantined.
+        """
         with self.store.locked():
             rows = self.select(
                 "SELECT lemma, status, reason, superseded_by, offset, event FROM json_each(:numbers) "
@@ -80,7 +90,10 @@ class View:
         ]
 
     def named(self, names: Collection[str], *, indexed: bool | None = None) -> dict[str, Lemma]:
-        """The newest record that has or declares each name. `indexed` chooses one sort alone."""
+        """Maps each name to the newest record that has or declares it, if there is one.
+
+        `indexed` keeps to records that were indexed from modules, or to the others.
+        """
         query = (
             "SELECT name, max(lemma) FROM json_each(:names) CROSS JOIN names ON name = value "
             "WHERE lemma <= :seq AND (lemma IN (SELECT lemma FROM placed) = :indexed) IS NOT FALSE "
@@ -91,16 +104,18 @@ class View:
         return {name: found[number] for name, number in rows if number in found}
 
     def get(self, name: str) -> Lemma:
-        """By id, or else by name."""
-        found = self.records([number_of(name)] if name.startswith("L") else []) or [
-            *self.named([name]).values()
-        ]
+        """Returns the record with that id or else that name.
+
+        Raises `InputError` if there is none.
+        """
+        found = self.records([number_of(name)] if name.startswith("L") else [])
+        found = found or list(self.named([name]).values())
         if not found:
             raise InputError(f"the library has no record {name!r} as of event {self.seq}")
         return found[0]
 
     def with_keys(self, keys: Collection[str]) -> list[Lemma]:
-        """Oldest first."""
+        """Returns the records with one of those keys, oldest first."""
         query = (
             "SELECT lemma FROM json_each(:keys) CROSS JOIN lemmas ON lemmas.key = value "
             f"WHERE lemma <= :seq AND kind != 'alias' AND {VISIBLE} ORDER BY lemma"
@@ -110,23 +125,24 @@ class View:
     def numbers(
         self, statuses: Sequence[str] = (), *, aliases: bool = False, indexed: bool = True
     ) -> list[int]:
+        """Returns the numbers of the records with one of those statuses, or of all, oldest first.
+
+        `aliases` and `indexed` say whether those sorts of record are included.
+        """
         query = (
             f"SELECT lemma FROM lemmas JOIN versions USING (lemma) WHERE {CURRENT} AND {VISIBLE} AND "
             "(:aliases OR kind != 'alias') AND (:all OR status IN (SELECT value FROM json_each(:statuses))) "
             "AND (:indexed OR lemma NOT IN (SELECT lemma FROM placed)) ORDER BY lemma"
         )
-        return [
-            n
-            for (n,) in self.select(
-                query, statuses=list(statuses), all=not statuses, aliases=aliases, indexed=indexed
-            )
-        ]
+        wanted = {"statuses": list(statuses), "all": not statuses}
+        return [n for (n,) in self.select(query, aliases=aliases, indexed=indexed, **wanted)]
 
     def shows(self, lemma: Lemma) -> bool:
+        """Returns whether the lemma is visible in this view's namespace."""
         return not self.namespace or lemma.namespace in ("", self.namespace)
 
     def last_ranked_change(self) -> int:
-        """A token for the last event that changed a record in Lean's own terms, or zero.
+        """Returns a token for the last event that changed a record with features, or else zero.
 
         The event's number would not do, since after a checkout it may be another event's.
         """
@@ -135,14 +151,16 @@ class View:
         return int(digest(str(rows)), 16) if rows else 0
 
     def has_modules(self) -> bool:
+        """Returns whether any record was indexed from a module."""
         return bool(self.select("SELECT 1 FROM placed WHERE lemma <= :seq LIMIT 1"))
 
     def modules(self) -> dict[str, Module]:
+        """Returns what was last recorded about each module, by name."""
         query = "SELECT name, record, max(since) FROM modules WHERE since <= :seq GROUP BY name"
         return {name: Module.model_validate_json(text) for name, text, _ in self.select(query)}
 
     def in_module(self, module: str) -> list[Lemma]:
-        """In the order of the source, without those that a later version has replaced."""
+        """Returns the module's records in the order of its source, except those superseded."""
         query = (
             "SELECT lemma FROM placed JOIN versions USING (lemma) "
             f"WHERE module = :module AND {CURRENT} AND superseded_by IS NULL"
@@ -153,14 +171,16 @@ class View:
     def page(
         self, numbers: Sequence[int], limit: int | None, offset: int, capped: bool = False
     ) -> Page[Lemma]:
+        """Returns one page of the records with those numbers.
+
+        `capped` says that there are others.
+        """
         chosen = numbers[offset:][:limit]
-        return Page(
-            items=tuple(self.records(chosen)),
-            more=len(numbers[offset:]) - len(chosen),
-            capped=capped,
-        )
+        more = len(numbers[offset:]) - len(chosen)
+        return Page(items=tuple(self.records(chosen)), more=more, capped=capped)
 
     def events(self, seqs: Sequence[int]) -> list[Event]:
+        """Returns the events with those numbers. One whose hash is wrong has the kind `damaged`."""
         query = (
             "SELECT seq, offset, event FROM json_each(:seqs) CROSS JOIN events ON seq = value "
             "LEFT JOIN rewritten USING (offset) WHERE seq <= :seq ORDER BY json_each.key"
@@ -174,7 +194,7 @@ class View:
         ]
 
     def damage(self) -> list[str]:
-        """What was found wrong with the log."""
+        """Returns a sentence for each fault that was found in the log."""
         return [what for (what,) in self.select("SELECT what FROM damage WHERE seq <= :seq")]
 
 

@@ -19,7 +19,7 @@ from resimind_lean.reading.scanning import ReadError
 
 
 class Premise(Record):
-    """LeanDojo counts columns from 1."""
+    """One declaration in the corpus. LeanDojo counts columns from 1."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -31,6 +31,8 @@ class Premise(Record):
 
 
 class File(Record):
+    """One line of the corpus."""
+
     path: str
     imports: tuple[str, ...] = ()
     premises: tuple[Premise, ...]
@@ -58,7 +60,11 @@ def _files(path: Path) -> Iterator[File]:
 
 
 def read_corpus(library: Library, path: Path) -> Iterator[Indexed]:
-    """Premises come without proofs, so each is stored as a `candidate`. A bad file stores nothing."""
+    """Stores the corpus's new premises, and yields a summary for each file that had any.
+
+    They come without proofs, so each is a `candidate`. A bad corpus raises `InputError` and stores
+    nothing.
+    """
     if not sum(1 for _ in _files(path)):
         raise InputError(f"{path} lists no file")
     stored = library.view().modules()
@@ -67,18 +73,17 @@ def read_corpus(library: Library, path: Path) -> Iterator[Indexed]:
         module = Module(name=name, file=file.path, imports=imports, is_classic=True)
         with library.store.locked():
             view = library.view()
-            known = view.named(
-                [premise.full_name for premise in file.premises if premise.full_name]
-            )
-            new = {
-                p.full_name: p for p in file.premises if p.full_name and p.full_name not in known
-            }
+            named = {each.full_name: each for each in file.premises if each.full_name}
+            known = view.named(named)
+            new = {full_name: each for full_name, each in named.items() if full_name not in known}
             lemmas = [
                 _candidate(full_name, premise, module, view.seq + number, library.namespace)
                 for number, (full_name, premise) in enumerate(new.items(), 1)
             ]
             events: list[tuple[Event, Lemma | None]] = [(holding("admitted", x), x) for x in lemmas]
-            library.store.append(events + [(module_event(module), None)] * (name not in stored))
+            if name not in stored:
+                events.append((module_event(module), None))
+            library.store.append(events)
         if new:
             yield Indexed(module=name, admitted=len(new), unchanged=len(known))
 
@@ -100,19 +105,21 @@ def _candidate(name: str, premise: Premise, module: Module, number: int, namespa
 
 
 def positions(lemma: Lemma) -> tuple[tuple[int, int], tuple[int, int]]:
+    """Returns the line and column at which the lemma starts and ends, as LeanDojo counts them."""
     line, column, last_line, last_column = lemma.span or (1, 0, 1, 0)
     return (line, column + 1), (last_line, last_column + 1)
 
 
 def corpus_lines(view: View) -> Iterator[str]:
-    """A file comes after all that it imports, as readers of the format expect."""
+    """Yields the library's modules as lines of a corpus, each after all that it imports."""
     modules = view.modules()
     for name in TopologicalSorter({m.name: m.imports for m in modules.values()}).static_order():
         if name in modules:
             lemmas = (x for x in view.in_module(name) if x.status in ("proved", "candidate"))
             imports = tuple(modules[i].file for i in modules[name].imports if i in modules)
+            premises = tuple(map(_premise, lemmas))
             yield File(
-                path=modules[name].file, imports=imports, premises=tuple(map(_premise, lemmas))
+                path=modules[name].file, imports=imports, premises=premises
             ).model_dump_json()
 
 

@@ -1,6 +1,7 @@
 """Guessing general rules from particular derivations. Nothing here is trusted."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from string import ascii_lowercase
 
@@ -25,15 +26,17 @@ Claims = tuple[Claim, ...]
 
 
 def is_monomial(term: Term) -> bool:
+    """Returns whether the term has no sum or difference in it."""
     return "+" not in term and "-" not in term
 
 
 def is_flat(term: Term) -> bool:
+    """Returns whether the term is a sum of monomials."""
     return all(is_monomial(part) for _, part in summands(term))
 
 
 def additive(term: Term) -> Term:
-    """With `a - 2*b` as `a + (-2)*b`, so that one rule serves every choice of signs."""
+    """Returns the term with `a - 2*b` as `a + (-2)*b`, so that one rule serves all signs."""
     tokens: list[str] = []
     for token in term:
         start = start_of(tokens, len(tokens)) if token == "-" else 0
@@ -44,18 +47,20 @@ def additive(term: Term) -> Term:
 
 
 def is_polynomial(term: Term) -> bool:
+    """Returns whether the term has no calls, and no variable in a divisor."""
     divisors = (operands(term, end)[1] for end, token in enumerate(term, 1) if token == "/")
     return not has_calls([term]) and not variables(divisors)
 
 
 def is_expansion(claims: Claims) -> bool:
+    """Returns whether the claims are one equation that multiplies a polynomial out."""
     goal = claims[0]
     plain = len(claims) == 1 and goal.relation == "=" and all(map(is_polynomial, goal[1:]))
     return plain and is_flat(goal.rhs) and not is_flat(goal.lhs)
 
 
 def outline(claims: Claims) -> tuple[object, ...]:
-    """Equal for derivations that are worth comparing: they differ in their monomials alone."""
+    """Returns a key that is equal for derivations that differ in their monomials alone."""
 
     def blanked(term: Term) -> object:
         return "_" if is_monomial(term) else (term[-1], *map(blanked, operands(term)))
@@ -66,7 +71,10 @@ def outline(claims: Claims) -> tuple[object, ...]:
 
 
 def anti_unify(a: Term, b: Term, holes: dict[object, Term]) -> Term:
-    """The most specific term of which both are instances. The same difference gets the same hole."""
+    """Returns the most specific term of which both are instances.
+
+    `holes` collects the new variables, so that the same difference gets the same one.
+    """
     if a[-1] == b[-1] and (len(a) == 1 or a[-1] != "/" or operands(a)[1] == operands(b)[1]):
         parts = zip(operands(a), operands(b), strict=True)
         return (*(token for pair in parts for token in anti_unify(*pair, holes)), a[-1])
@@ -74,7 +82,10 @@ def anti_unify(a: Term, b: Term, holes: dict[object, Term]) -> Term:
 
 
 def abstracted(term: Term, holes: dict[object, Term], *, shared: bool) -> Term:
-    """With a variable for each numeral but divisors. If `shared`, equal numerals get the same."""
+    """Returns the term with a variable, kept in `holes`, for each numeral but divisors.
+
+    If `shared`, equal numerals get the same variable and zero stays.
+    """
     tokens: list[str] = []
     for token, after in zip(term, (*term[1:], ""), strict=True):
         if token.isdigit() and after != "/" and not (shared and token == "0"):
@@ -84,7 +95,10 @@ def abstracted(term: Term, holes: dict[object, Term], *, shared: bool) -> Term:
 
 
 def guesses(claims: Claims, partner: Claims | None) -> Iterator[Claims]:
-    """The boldest first. For an expansion, the right side is worked out anew."""
+    """Yields rules that would generalise the claims, and `partner` if given, the boldest first.
+
+    For an expansion, the right side is worked out anew.
+    """
     holes: dict[object, Term] = {}
     if is_expansion(claims):
         lhs = additive(claims[0].lhs)
@@ -93,10 +107,8 @@ def guesses(claims: Claims, partner: Claims | None) -> Iterator[Claims]:
             t for t, last in zip(lhs, ("", *lhs), strict=False) if t != "~" or not last.isdigit()
         )
         ring = Ring([lhs := abstracted(lhs, {}, shared=False)])
-        try:
+        with suppress(GaveUp, ZeroDivisionError):
             yield _lettered((Claim("=", lhs, ring.term(ring.ratio(lhs).above)),))
-        except (GaveUp, ZeroDivisionError):
-            return
         return
     common = [claims]
     if partner:

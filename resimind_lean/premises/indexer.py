@@ -29,9 +29,10 @@ from resimind_lean.memory.recall import Event
 from resimind_lean.memory.records import Lemma, digest, id_of, is_plumbing
 from resimind_lean.memory.view import CURRENT
 
-_SECONDS_FOR_A_MODULE = 600
+_SECONDS_FOR_A_MODULE = 600  # The user's timeout is for one item, and a module has thousands.
 _BUILTIN = "lean:"
 _STALE = "stale"
+_AS_LISTED = {"name", "imports", "exported", "opened", "is_classic"}
 _COMPARED = ("status", "statement", "parents", "span", "lean_version", "features")
 
 
@@ -54,12 +55,15 @@ class _Known(NamedTuple):
 
 @dataclass
 class Indexer:
+    """Brings the library up to date with the modules that the environment `imported` has."""
+
     library: Library
     imported: Environment
     roots: Sequence[str]
     wanted: Callable[[str], bool]
     """Which of the modules that the roots reach are to be indexed."""
     file_of: Callable[[str, Path], str]
+    """Gives a module's source file, from its name and its `.olean`."""
     distrusted: Mapping[str, str]
     """Modules that the kernel refused, each with the reason."""
     _known: dict[str, _Known] = field(default_factory=dict)
@@ -72,10 +76,11 @@ class Indexer:
         handle, stored = self.imported.handle, self.library.view().modules()
         request = Describe(op="closure", parent=handle.key)
         closure = handle.ask(request, ImportedModules, _SECONDS_FOR_A_MODULE).modules
-        query = f"SELECT module FROM placed JOIN versions USING (lemma) WHERE {CURRENT} AND status = 'quarantined'"
-        damaged = {
-            name for (name,) in self.library.view().select(query + " AND superseded_by IS NULL")
-        }
+        query = (
+            "SELECT module FROM placed JOIN versions USING (lemma) "
+            f"WHERE {CURRENT} AND status = 'quarantined' AND superseded_by IS NULL"
+        )
+        damaged = {name for (name,) in self.library.view().select(query)}
         keys: dict[str, str] = {}
         refusals, passed = dict(self.distrusted), list[Module]()
         for listed in closure:
@@ -87,19 +92,18 @@ class Indexer:
             if bad := next((i for i in listed.imports if i in refusals), None):
                 refusals.setdefault(name, f"it imports {bad}, which the kernel refuses")
             module = Module(
-                **listed.model_dump(
-                    include={"name", "imports", "exported", "opened", "is_classic"}
-                ),
+                **listed.model_dump(include=_AS_LISTED),
                 file=self.file_of(name, listed.olean),
-                key=keys[name] * indexed,
+                key=keys[name] if indexed else "",
                 root=name in self.roots or bool(old and old.root),
             )
             if indexed and not (old and old.key == module.key and name not in damaged):
                 yield self._index(module, refusals.get(name), self._is_builtin(listed))
                 continue
-            passed += [module] * (module != old)
+            if module != old:
+                passed.append(module)
             if indexed:
-                self._recall(name)
+                self._load_known(name)
         self.library.store.append([(module_event(module), None) for module in passed])
 
     def _is_builtin(self, listed: ImportedModule) -> bool:
@@ -111,7 +115,7 @@ class Indexer:
         parts = sorted(listed.olean.parent.glob(f"{listed.olean.name}*"))
         return sha256(b"".join(p.read_bytes() for p in parts if p.suffix != ".hash")).hexdigest()
 
-    def _recall(self, module: str) -> None:
+    def _load_known(self, module: str) -> None:
         query = (
             "SELECT name, lemma, key FROM placed JOIN lemmas USING (lemma) JOIN versions USING (lemma) "
             f"WHERE module = :module AND {CURRENT} AND superseded_by IS NULL AND status != 'candidate'"
@@ -167,12 +171,9 @@ class Indexer:
         for each in declarations:
             about = [name for name in each.about if name in keys or name in self._known]
             below = (keys.get(name) or self._known[name].key for name in about)
-            meaning = [
-                each.name,
-                each.meaning,
-                *sorted(k for k in below if not k.startswith(_BUILTIN)),
-            ]
-            keys[each.name] = _BUILTIN * builtin + digest(" ".join(meaning))
+            own = sorted(key for key in below if not key.startswith(_BUILTIN))
+            key = digest(" ".join([each.name, each.meaning, *own]))
+            keys[each.name] = _BUILTIN + key if builtin else key
         return keys
 
     def _record(self, declaration: IndexEntry, module: Module, key: str) -> Lemma:
@@ -203,9 +204,9 @@ class Indexer:
         self._known[lemma.name] = _Known(lemma.id, lemma.key, not is_plumbing(lemma.module))
         if old and same:
             current = all(getattr(old, name) == getattr(lemma, name) for name in _COMPARED)
-            return (
-                [] if current or old.status == "revoked" else [(holding("restored", lemma), lemma)]
-            )
+            if current or old.status == "revoked":
+                return []
+            return [(holding("restored", lemma), lemma)]
         events: list[tuple[Event, Lemma | None]] = [(holding("admitted", lemma), lemma)]
         if old:
             events.append(({"kind": "superseded", "id": old.id, "by": lemma.id}, None))
@@ -213,7 +214,10 @@ class Indexer:
 
 
 def withdraw(library: Library, modules: Sequence[str], reason: str) -> Iterator[Indexed]:
-    """Makes the modules' records suspect, and has the next run read these and all above them."""
+    """Makes the modules' records suspect, and yields a summary for each module.
+
+    The next run of the indexer reads them again, and all that imports them.
+    """
     stored = library.view().modules()
     stale = {name for name in modules if name in stored and stored[name].key not in ("", _STALE)}
     for name in sorted(stale):
@@ -222,11 +226,8 @@ def withdraw(library: Library, modules: Sequence[str], reason: str) -> Iterator[
         yield Indexed(module=name, withdrawn=len(proved))
     while above := {name for name, m in stored.items() if not stale.isdisjoint(m.imports)} - stale:
         stale |= above
-    marked = (
-        stored[name].model_copy(update={"key": _STALE})
-        for name in sorted(stale)
-        if stored[name].key
-    )
+    indexed = (stored[name] for name in sorted(stale) if stored[name].key)
+    marked = (module.model_copy(update={"key": _STALE}) for module in indexed)
     library.store.append([(module_event(module), None) for module in marked])
 
 
@@ -248,8 +249,6 @@ def _in_dependency_order(declarations: Sequence[IndexEntry]) -> list[IndexEntry]
 
 
 def module_event(module: Module) -> Event:
-    return {
-        "kind": "module",
-        "text": module.name,
-        "record": module.model_dump(exclude_defaults=True),
-    }
+    """Returns the event that records the module."""
+    record = module.model_dump(exclude_defaults=True)
+    return {"kind": "module", "text": module.name, "record": record}

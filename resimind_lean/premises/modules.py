@@ -10,16 +10,20 @@ from resimind_lean.errors import InputError, SetupError
 from resimind_lean.kernel.environments import Repl
 from resimind_lean.memory.library import Library
 from resimind_lean.premises.indexer import Indexed, Indexer, withdraw
-from resimind_lean.project.layout import Layout, ProjectSettings, module_path
+from resimind_lean.project.layout import LOG_TAIL, Layout, ProjectSettings, module_path
 from resimind_lean.project.replay import inspect
 
 _MODULE = re.compile(r"(?:[\w']+|«[^»\n]+»)(?:\.(?:[\w']+|«[^»\n]+»))*")
 _FAILED = re.compile(r"^- (\S+)$", re.MULTILINE)
 TOOLCHAIN_SOURCES = ".lake/packages/lean4/src/lean"
-"""Where LeanDojo has them."""
+"""Where LeanDojo expects the toolchain's sources."""
 
 
 def index(library: Library, repl: Repl, named: Sequence[str]) -> Iterator[Indexed]:
+    """Indexes the named modules, or else the project's targets, and yields what became of each.
+
+    Raises `InputError` if there is nothing to index, or a module cannot be built or imported.
+    """
     pool, project = repl.pool, repl.pool.settings.project
     if bad := [name for name in named if not _MODULE.fullmatch(name)]:
         raise InputError(f"{bad[0]!r} is not the name of a module")
@@ -36,7 +40,7 @@ def index(library: Library, repl: Repl, named: Sequence[str]) -> Iterator[Indexe
             if built.returncode:
                 log = built.stdout + built.stderr
                 yield from withdraw(library, _FAILED.findall(log), "no longer builds")
-                raise InputError(f"{project} does not build:\n{log[-2000:]}")
+                raise InputError(f"{project} does not build:\n{log[-LOG_TAIL:]}")
             replayed, _ = inspect(pool, layout, local, meanings=False)
             own = set() if named else set(replayed)
             distrusted = {name: each.refusal for name, each in replayed.items() if each.refusal}

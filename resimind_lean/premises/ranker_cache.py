@@ -18,7 +18,7 @@ _rankers: "WeakKeyDictionary[Store, tuple[object, Ranker]]" = WeakKeyDictionary(
 
 
 def ranked(view: View, goal: Features, horizon: Horizon, limit: int) -> list[int]:
-    """The numbers of at most `limit` records within the horizon, best for the goal first."""
+    """Returns the numbers of at most `limit` records within the horizon, best for the goal first."""
     if not (change := view.last_ranked_change()):
         return []
     with _lock:

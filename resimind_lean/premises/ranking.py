@@ -18,6 +18,8 @@ from resimind_lean.premises.tables import FEATURES, Numbers, Table, Tables
 
 WEIGHTS = Path(__file__).with_name("ranking.json")
 _ABSENT, _UNFOLDED, _STATED = range(3)
+# How many each source adds to the shortlist. The network was fitted with these and the numbers in
+# `Ranker`, so changing any of them calls for a new fit.
 _ALIKE, _VOTED, _REWRITING, _NEIGHBOURS = 96, 96, 96, 24
 
 
@@ -30,7 +32,7 @@ class _Overlap(NamedTuple):
 
 
 class Ranker:
-    """Not for several threads at once."""
+    """Ranks the records of one view. It keeps scratch arrays, so threads must take turns."""
 
     def __init__(self, view: View) -> None:
         self._tables = tables = Tables(view)
@@ -39,7 +41,7 @@ class Ranker:
         self._scratch = np.zeros(len(tables.lemmas))
 
     def rank(self, goal: Features, horizon: Horizon) -> tuple[Numbers, Numbers]:
-        """The numbers of the shortlisted records, and the log-odds that a proof uses each."""
+        """Returns the numbers of the shortlisted records, and the log-odds that a proof uses each."""
         lemmas, signals = self.signals(goal, horizon)
         first, second = _network()
         if not len(lemmas):
@@ -47,23 +49,19 @@ class Ranker:
         return lemmas, np.maximum(0, signals @ first[:-1] + first[-1]) @ second[:-1] + second[-1]
 
     def signals(self, goal: Features, horizon: Horizon) -> tuple[Numbers, Numbers]:
+        """Returns the numbers of the shortlisted records, and the network's input for each."""
         tables = self._tables
         earlier = tables.look(horizon)
         stated = np.array(sorted({*goal.left, *goal.right, *goal.given}), np.intp)
         telling = stated[tables.frequency[stated] <= max(64, tables.total // 24)]
-        definitions = tables.having_left.of(telling)[0]
-        bodies = tables.features.of(
-            definitions[tables.seen[definitions] & ~tables.is_theorem[definitions]]
-        )[0]
+        named = tables.having_left.of(telling)[0]
+        bodies = tables.features.of(named[tables.seen[named] & ~tables.is_theorem[named]])[0]
         unfolded = np.array(sorted({*bodies.tolist()}.difference(stated.tolist())), np.intp)
         self._place[unfolded], self._place[stated] = _UNFOLDED, _STATED
         try:
-            keys = np.concatenate(
-                [telling, unfolded[tables.frequency[unfolded] <= max(64, tables.total // 64)]]
-            )
-            return self._signals(
-                goal, float(np.linalg.norm(self._rarity(stated))) + 1e-9, keys, earlier
-            )
+            rare = unfolded[tables.frequency[unfolded] <= max(64, tables.total // 64)]
+            goal_size = float(np.linalg.norm(self._rarity(stated))) + 1e-9
+            return self._signals(goal, goal_size, np.concatenate([telling, rare]), earlier)
         finally:
             self._place[unfolded] = self._place[stated] = _ABSENT
 
@@ -73,10 +71,8 @@ class Ranker:
         """`keys` are the goal's features that are rare enough to look up."""
         tables, weights = self._tables, self._rarity(keys) * self._place[keys] / _STATED
         rows, shared = self._totals(tables.having, keys, weights**2)
-        alike = _distinct(
-            _best(rows, shared / np.sqrt(tables.features.sizes[rows]), _ALIKE),
-            earlier[-_NEIGHBOURS:],
-        )
+        similar = _best(rows, shared / np.sqrt(tables.features.sizes[rows]), _ALIKE)
+        alike = _distinct(similar, earlier[-_NEIGHBOURS:])
         overlap = self._overlap(tables.features, alike, 2)
         nearness = (
             (0.75 * overlap.stated + 0.25 * overlap.unfolded) / np.sqrt(overlap.whole) / goal_size
@@ -84,19 +80,10 @@ class Ranker:
         nearest = nearness.max(initial=1e-9)
         voted, votes = self._totals(tables.premises, alike, nearness**2)
         rows, matched = self._totals(tables.having_left, keys, weights)
-        rewriting = _best(
-            rows,
-            matched * (1 + self._logs[tables.uses[rows]]) / tables.left.sizes[rows],
-            _REWRITING,
-        )
+        fit = matched * (1 + self._logs[tables.uses[rows]]) / tables.left.sizes[rows]
+        rewriting, elected = _best(rows, fit, _REWRITING), _best(voted, votes, _VOTED)
         lately = tables.premises.of(earlier[-8:])[0]
-        rows = _distinct(
-            alike,
-            _best(voted, votes, _VOTED),
-            rewriting,
-            lately[tables.counted[lately]],
-            tables.popular,
-        )
+        rows = _distinct(alike, elected, rewriting, lately[tables.counted[lately]], tables.popular)
 
         whole, left = self._overlap(tables.features, rows, 2), self._overlap(tables.left, rows, 1)
         words, counts = tables.names.of(rows)

@@ -12,7 +12,7 @@ from resimind_lean.memory.view import CURRENT, VISIBLE, View
 Numbers = NDArray[Any]
 FEATURES = 2**20
 _LEFT, _RIGHT, _GIVEN, _WORDS, _NAME, _PARENTS = range(6)
-_POPULAR = 24
+_POPULAR = 24  # The most used theorems, which are on every shortlist.
 _ROWS = f"""
 SELECT lemma, coalesce(module, ''), kind = 'theorem', line, sizes, numbers
 FROM versions JOIN features USING (offset) JOIN lemmas USING (lemma) LEFT JOIN placed USING (lemma)
@@ -21,17 +21,15 @@ WHERE {CURRENT} AND status = 'proved' AND kind != 'alias' AND {VISIBLE} ORDER BY
 
 
 class Table:
-    """For each row, some columns."""
+    """A sparse Boolean matrix, from which many rows can be taken at once."""
 
     def __init__(self, matrix: csr_array) -> None:
-        self._ends, self._columns = (
-            matrix.indptr[1:].astype(np.intp),
-            matrix.indices.astype(np.intp),
-        )
+        self._ends = matrix.indptr[1:].astype(np.intp)
+        self._columns = matrix.indices.astype(np.intp)
         self.sizes = np.diff(matrix.indptr).astype(np.intp)
 
     def of(self, rows: Numbers) -> tuple[Numbers, Numbers]:
-        """The columns of those rows end to end, and how many each row has."""
+        """Returns the columns of those rows end to end, and how many each row has."""
         sizes = self.sizes[rows]
         shifts = (self._ends[rows] - sizes.cumsum()).repeat(sizes)
         return self._columns[shifts + np.arange(len(shifts))], sizes
@@ -59,17 +57,14 @@ class Tables:
             return csr_array((np.ones(len(places[0]), bool), places), (len(rows), width))
 
         whole, left = matrix(part <= _GIVEN), matrix(part == _LEFT)
-        self.features, self.left, self.names = (
-            Table(whole),
-            Table(left),
-            Table(matrix(part == _NAME)),
-        )
+        self.features, self.left = Table(whole), Table(left)
+        self.names = Table(matrix(part == _NAME))
         self.having, self.having_left = Table(whole.T.tocsr()), Table(left.T.tocsr())
         parents = self._row_of[np.where(part == _PARENTS, flat, 0)]
         self.premises = Table(matrix((parents >= 0) & self.is_theorem[parents], parents, len(rows)))
 
         self.seen, self.counted = np.zeros(len(rows), bool), np.zeros(len(rows), bool)
-        """Within the horizon; and a theorem too."""
+        """Whether each row is within the horizon, and whether it is a theorem as well."""
         self.frequency, self.uses = np.zeros(FEATURES, np.int32), np.zeros(len(rows), np.int32)
         self.total = 0
         self.popular = self._earlier = np.zeros(0, np.intp)
@@ -77,7 +72,10 @@ class Tables:
         self._whole = self.seen.copy()
 
     def look(self, horizon: Horizon) -> Numbers:
-        """Moves the horizon, recounting only what has changed. Gives the same file's theorems in order."""
+        """Moves to the horizon, and returns the rows of its own file's earlier theorems in order.
+
+        Only what has come into sight or left it is counted again.
+        """
         if self._base != (horizon.modules, horizon.seq):
             self._base, self._earlier = (horizon.modules, horizon.seq), self._earlier[:0]
             own = (self._modules == 0) & (horizon.seq is None or self.lemmas <= horizon.seq)
