@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from resimind_lean import Library
-from resimind_lean.domains.problems import EXAMPLES
+from resimind_lean.domains.problems import EXAMPLES, read_data
 
 COMMAND = [sys.executable, "-m", "resimind_lean"]
 SLOW_PROOF = "by\n  sleep 700\n  omega"
@@ -27,6 +27,10 @@ def commands(tmp_path):
     proof = {"statement": "theorem t : 1 < 2 := sorry", "proof": SLOW_PROOF}
     (tmp_path / "proofs.jsonl").write_text(json.dumps(proof))
     (tmp_path / "input").write_text(json.dumps({"tool": "verify", "arguments": proof}))
+    # Long enough that the signal arrives during the work, and not while Python is exiting.
+    spans = [{"name": name, "length_m": 20, "EI_Nm2": 36e9} for name in "ABCDE"]
+    bridge = read_data(EXAMPLES / "bridge.toml") | {"spans": spans}
+    (tmp_path / "bridge.json").write_text(json.dumps(bridge, default=str))
     library = ["--library", "library"]
     return {
         "check": ["check", "chains.txt", *library],
@@ -34,7 +38,7 @@ def commands(tmp_path):
         "verify": ["verify", "proofs.jsonl"],
         "add": ["memory", "add", "Slow.lean", *library],
         "index": ["memory", "index", "--import", "Init.Data.Nat.Bitwise", *library],
-        "solve": ["solve", "bridge", str(EXAMPLES / "bridge.toml")],
+        "solve": ["solve", "bridge", "bridge.json"],
         "api": ["api"],
     }
 
