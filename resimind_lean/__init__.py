@@ -9,7 +9,7 @@ from resimind_lean.session import Session, check, check_many, prove
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
     from resimind_lean.agent.endpoint import OpenAIModel
-    from resimind_lean.agent.proving import ProofResult
+    from resimind_lean.agent.results import ProofResult
     from resimind_lean.async_session import AsyncSession
     from resimind_lean.chains.results import ChainResult, LinkResult
     from resimind_lean.domains.expanding import Expanded
@@ -64,7 +64,7 @@ _LAZY = {
     "Library": "memory.library",
     "LinkResult": "chains.results",
     "OpenAIModel": "agent.endpoint",
-    "ProofResult": "agent.proving",
+    "ProofResult": "agent.results",
     "ProofState": "kernel.states",
     "Residual": "lean.residual",
     "Step": "kernel.states",

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from resimind_lean.agent.library_tasks import LibraryTasks
     from resimind_lean.agent.models import Complete
     from resimind_lean.agent.protocols import Proposer
-    from resimind_lean.agent.proving import ProofResult, Prover
+    from resimind_lean.agent.proving import Prover
+    from resimind_lean.agent.results import ProofResult
     from resimind_lean.agent.tactics import TacticProof
     from resimind_lean.chains.results import ChainResult
     from resimind_lean.domains.adapter import Adapter
@@ -203,9 +204,8 @@ class Session:
 
     def goal(self, statement: str) -> ProofState:
         """The proof state for a proposition, a theorem without its proof, or the last `sorry`."""
-        from resimind_lean.kernel.environments import with_sorry
-
-        return self.run(with_sorry(statement), statement=True).last_goal()
+        self.start(interactive=True)
+        return self.repl.goal(statement)
 
     def prover(
         self,
@@ -241,13 +241,14 @@ class Session:
         self, /, statement: str, *, hyps: Sequence[object] = (), **options: Any
     ) -> ProofResult:
         """Runs the loop on a Lean statement or a chain. `options` are those of `prover`."""
-        from resimind_lean.kernel.environments import is_lean
+        from resimind_lean.agent.open_links import prove_chain
 
-        if not is_lean(statement):
-            return self.prover(**options).chain(self.check(statement, hyps=hyps, repair=False))
+        prover = self.prover(**options)
+        if not prover.reads(statement):
+            return prove_chain(prover, self.check(statement, hyps=hyps, repair=False))
         if hyps:
             raise InputError("a Lean statement carries its own hypotheses")
-        return self.prover(**options).statement(statement)
+        return prover.statement(statement)
 
     @cached_property
     def _expander(self) -> Expander:

@@ -1,6 +1,5 @@
 """The library as a proposer. Lean checks every use of a lemma."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,8 +7,10 @@ from textwrap import dedent
 
 from resimind_lean.agent.loop import Outcome
 from resimind_lean.agent.portfolio import first_goal, this_round
-from resimind_lean.agent.protocols import Task
+from resimind_lean.agent.protocols import ProposerError, Task
 from resimind_lean.agent.tactics import TacticProof
+from resimind_lean.errors import NoAnswerError
+from resimind_lean.kernel.environments import Repl
 from resimind_lean.lean.protocol import Goal
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.lookup import conclusion_of
@@ -19,9 +20,8 @@ from resimind_lean.memory.view import View
 from resimind_lean.premises import ranker_cache
 from resimind_lean.premises.applicable import DISCHARGE
 
-_DEEPEST = 6
-_LONGEST_SCRIPT = 400
-_PROOF = re.compile(r":=\s*by\b *\n?(.*)", re.DOTALL)
+_DEEPEST = 6  # Steps. Rewriting with lemmas in both directions could go on for ever.
+_LONGEST_SCRIPT = 400  # Characters. A longer proof seldom fits another theorem.
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Memory:
     lemmas: Sequence[Lemma]
     view: View
     horizon: Horizon | None
-    project: Path | None
+    repl: Repl
     offered: dict[str, Lemma] = field(default_factory=dict)
     name: str = "memory"
     model: str | None = None
@@ -110,18 +110,27 @@ class Memory:
         """The short proofs of the theorems just before this one, and of its likeliest premises."""
         assert self.horizon
         lemmas = [*self.view.records(sorted(self.horizon.earlier)[-4:]), *ranked[:8]]
-        return [script for x in lemmas if self.project and (script := _script(self.project, x))]
+        project = self.repl.pool.settings.project
+        sources = [source for x in lemmas if project and (source := _source(project, x))]
+        try:
+            outlines = self.repl.outlines(sources) if sources else []
+        except NoAnswerError as error:
+            raise ProposerError(str(error)) from error
+        scripts = (
+            outline.source[outline.offset(part.value.end) :].lstrip(" ").removeprefix("\n")
+            for outline in outlines
+            for part in outline.theorems[:1]
+            if part.value and part.value.by_tactics
+        )
+        return [dedent(script) for script in scripts if 0 < len(script) <= _LONGEST_SCRIPT]
 
 
-def _script(project: Path, lemma: Lemma) -> str | None:
+def _source(project: Path, lemma: Lemma) -> str | None:
     path = project / str(lemma.origin.get("file"))
     if not (lemma.span and lemma.kind == "theorem" and path.is_file()):
         return None
-    text = "\n".join(
-        path.read_text("utf-8-sig", "replace").split("\n")[lemma.span[0] - 1 : lemma.span[2]]
-    )
-    proof = _PROOF.search(text)
-    return dedent(proof[1]) if proof and len(proof[1]) <= _LONGEST_SCRIPT else None
+    lines = path.read_text("utf-8-sig", "replace").split("\n")
+    return "\n".join(lines[lemma.span[0] - 1 : lemma.span[2]])
 
 
 def _grind(names: Sequence[str]) -> list[str]:

@@ -8,7 +8,8 @@ from pathlib import Path
 from resimind_lean.agent.proving import Prover
 from resimind_lean.agent.rechecking import Rechecker
 from resimind_lean.errors import InputError
-from resimind_lean.kernel.environments import Repl, is_lean, with_sorry
+from resimind_lean.kernel.environments import Repl
+from resimind_lean.lean.outline import is_lean
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.memory.admission import claim_key
 from resimind_lean.memory.horizon import Horizon
@@ -24,6 +25,8 @@ from resimind_lean.reading.files import read_source
 
 @dataclass(frozen=True)
 class LibraryTasks:
+    """Each method raises `SetupError` or `NoAnswerError` if it needs Lean and gets no answer."""
+
     library: Library
     pool: Pool
     repl: Repl
@@ -35,6 +38,7 @@ class LibraryTasks:
         return Intake(self.library, self.repl, origin).add(source)
 
     def add_file(self, path: Path) -> Iterator[Lemma | Refusal]:
+        """As `add`, for a file. Raises `InputError` if it cannot be read."""
         return self.add(read_source(path), file=path.name)
 
     def premises(
@@ -61,11 +65,12 @@ class LibraryTasks:
             return view.page(
                 ranker_cache.ranked(view, features, horizon, wanted), limit, offset, True
             )
-        if is_lean(goal):
+        if is_lean(goal, self.repl.outline):
             if hyps:
                 raise InputError("a Lean statement carries its own hypotheses")
             module = view.get(before).module if before else None
-            source = in_context(view, self.repl, with_sorry(goal), [module] if module else None)
+            stated = self.repl.outline(goal).with_sorry()
+            source = in_context(view, self.repl, stated, [module] if module else None)
             described, found = applicable.for_statement(view, self.repl, source, horizon, wanted)
             key = key_of_goal(described)
         else:
@@ -90,6 +95,7 @@ class LibraryTasks:
 
     @property
     def learner(self) -> Learner:
+        """What makes rules for this library."""
         return Learner(self.library, self.pool, self.repl)
 
     def learn(self, *names: str) -> Iterator[Lemma]:
@@ -97,12 +103,15 @@ class LibraryTasks:
         return self.learner.learn([self.library.get(name) for name in names] or None)
 
     def rules(self) -> list[Lemma]:
+        """The rules that have been learned."""
         return rules(self.library.view())
 
     def verify(self, *, everything: bool = False) -> Iterator[Lemma]:
+        """Checks again the doubtful records, or `everything`, and yields each as it now stands."""
         return self._rechecker().verify(everything=everything)
 
     def merge(self, other: Library) -> Iterator[Lemma | Refusal]:
+        """Takes in another library, and yields each record as stored or why it was refused."""
         return self._rechecker().merge(other)
 
     def _rechecker(self) -> Rechecker:

@@ -1,10 +1,9 @@
 """The library's part in a proof: lemmas to try beforehand, and what to keep afterwards."""
 
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
+from textwrap import dedent
 
 from resimind_lean.agent.harvest import as_theorem, haves
 from resimind_lean.agent.library_proposer import Memory
@@ -21,25 +20,22 @@ from resimind_lean.memory.admission import certified
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.intake import Intake, examine
 from resimind_lean.memory.library import Library
-from resimind_lean.memory.loading import (
-    Support,
-    declared_in,
-    is_importable,
-    mentioned,
-    split_header,
-)
+from resimind_lean.memory.loading import Support, is_importable, mentioned
 from resimind_lean.memory.lookup import candidates
 from resimind_lean.memory.records import Lemma, key_of_goal
 from resimind_lean.premises import ranker_cache
 from resimind_lean.premises.policy import Spent, kind_of, strategy_of
 
+# Lean checks each stored lemma again when it is loaded, so only a few are.
 _LEMMAS_FOR_A_GOAL = 8
 _RELATED_LEMMAS = 4
-_SCRIPTS_HARVESTED = 16
+_SCRIPTS_HARVESTED = 16  # Each is run again step by step, which delays the result.
 
 
 @dataclass
 class LibraryUse:
+    """Reads and writes the library for one prover. A frozen library is only read."""
+
     library: Library
     pool: Pool
     repl: Repl
@@ -51,7 +47,9 @@ class LibraryUse:
 
     def retrieve(self, states: Sequence[ProofState], source: str) -> list[Lemma]:
         """The stored lemmas to load: those that fit a goal, and a few that are related to it."""
-        own, imported, view = declared_in(source), set(split_header(source)[0]), self.view
+        outline = self.repl.outline(source)
+        own, imported, view = outline.declared, set(outline.imports), self.view
+        is_module = "module" in outline.header  # It can import only other modules.
 
         def can_load(lemma: Lemma, *, may_import: bool) -> bool:
             support = Support(view, [lemma])
@@ -66,18 +64,20 @@ class LibraryUse:
             related = ranker_cache.ranked(
                 view, state.features(), Horizon(frozenset()), _RELATED_LEMMAS
             )
-            found += (lemma for lemma in fitting if can_load(lemma, may_import=True))
+            found += (lemma for lemma in fitting if can_load(lemma, may_import=not is_module))
             found += (lemma for lemma in view.records(related) if can_load(lemma, may_import=False))
         return list({lemma.id: lemma for lemma in found}.values())
 
     def proposer(self, proof: TacticProof, lemmas: Sequence[Lemma]) -> Memory:
+        """The proposer of the loaded `lemmas`, and of indexed premises, for this proof."""
         indexed = self.view.has_modules()
         horizon = (
             replace(Horizon.of_scope(self.view, proof.root.scope()), seq=0) if indexed else None
         )
-        return Memory(proof, lemmas, self.view, horizon, self.pool.settings.project)
+        return Memory(proof, lemmas, self.view, horizon, self.repl)
 
     def keep_search(self, goal: Goal, memory: Memory, outcome: Outcome) -> None:
+        """Logs what the search was offered, what it used and what each strategy cost."""
         if not self.library.frozen:
             self.library.note_search(
                 kind_of(goal),
@@ -87,28 +87,26 @@ class LibraryUse:
             )
 
     def harvest(self, proof: TacticProof, outcome: Outcome, imports: Sequence[str]) -> list[str]:
-        """Stores the `have` steps that held in any attempt."""
-        kept = []
-        scripts = (
-            a
-            for a in outcome.attempts
-            if re.search(r"^\s*have\b", a.proposal.action or "", re.MULTILINE)
-        )
-        for attempt in islice(scripts, 0 if self.library.frozen else _SCRIPTS_HARVESTED):
-            with suppress(
-                InputError, NoAnswerError, SetupError
-            ):  # The proof itself must not be lost.
-                for goal, script in haves(
-                    proof.visited[attempt.state.before], attempt.proposal.action or ""
-                ):
-                    kept += self._keep_step(goal, script, imports)
+        """Stores the `have` steps that held in any attempt, and returns the records' ids."""
+        kept: list[str] = []
+        # Lean is asked only about the scripts that have the word at all.
+        attempts = [a for a in outcome.attempts if "have" in (a.proposal.action or "")]
+        for attempt in [] if self.library.frozen else attempts[:_SCRIPTS_HARVESTED]:
+            # The proof itself must not be lost.
+            with suppress(InputError, NoAnswerError, SetupError):
+                action = dedent(attempt.proposal.action or "").strip()
+                (script,) = self.repl.outlines([action], tactics=True)
+                if any(part.keyword == "have" for part in script.found.parts):
+                    for goal, steps in haves(proof.visited[attempt.state.before], script):
+                        kept += self._keep_step(goal, steps, imports)
         return kept
 
     def _keep_step(self, goal: Goal, script: str, imports: Sequence[str]) -> list[str]:
         """Without each part of the context that it can do without."""
         view = self.library.view()
         name = f"step_{view.seq + 1}"
-        support, best = Support(view, mentioned(view, f"{goal.text} {script}")), None
+        named = mentioned(view, self.repl.outline(as_theorem(goal, script, name)))
+        support, best = Support(view, named), None
         for dropped in (None, *reversed(goal.hypotheses)):
             fewer = goal.model_copy(
                 update={"hypotheses": tuple(h for h in goal.hypotheses if h is not dropped)}
@@ -128,6 +126,7 @@ class LibraryUse:
         )
 
     def keep_proof(self, source: str) -> list[str]:
+        """Offers the finished source to the library, and returns the records' ids."""
         if self.library.frozen:
             return []
         intake = Intake(self.library, self.repl, {"run": self.run}, automatic=True)
@@ -139,7 +138,7 @@ class LibraryUse:
         self._cut_short |= not outcome.solved and (unanswered or outcome.cost.seconds >= seconds)
 
     def keep_setback(self, goal: Goal, residual: Residual) -> list[str]:
-        """A refutation, or where the search ended."""
+        """Stores a refutation, or where the search ended, and returns the record's id if any."""
         origin: dict[str, str | int] = {"run": self.run}
         setback = Lemma(
             name="",

@@ -1,6 +1,5 @@
 """Proposers that cost no model call."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,12 +14,13 @@ from resimind_lean.terms.term import function_of, sides
 
 _CLOSERS = ("rfl", "assumption", "omega", "decide")
 _RESHAPERS = ("intros", "constructor", "ext", "split", "ac_rfl", "contradiction")
-_INDUCTIVE = re.compile(r"Nat|ℕ|List\b[^→]*")
-_SPLITTABLE = re.compile(r"Bool|Option\b[^→]*|∃.*|[^→∀]*[∨∧].*", re.DOTALL)
-_DEEPEST = 12
+_INDUCTIVE = ("Nat", "List")
+_SPLITTABLE = ("Bool", "Option", "Exists", "Or", "And")
+_DEEPEST = 12  # Steps. Beyond that, goals are only closed, since reshaping can go on for ever.
 
 
 def first_goal(proof: TacticProof, task: Task) -> Goal:
+    """The goal that the task's tactics act on. Raises `ProposerError` if Lean is silent."""
     try:
         return proof.at(task.state.facts).goals[0]
     except NoAnswerError as error:
@@ -30,6 +30,7 @@ def first_goal(proof: TacticProof, task: Task) -> Goal:
 def this_round(
     proof: TacticProof, proposer: str, task: Task, rounds: Sequence[Sequence[str]]
 ) -> Sequence[str]:
+    """The actions for the task's round, with the rounds in the policy's order."""
     rounds = [actions for actions in rounds if actions]
     if proof.policy:
         rounds = proof.policy.ordered(kind_of(proof.root.goals[0]), proposer, rounds)
@@ -72,10 +73,10 @@ class Portfolio:
         return this_round(self.proof, self.name, task, rounds)
 
     def _case_splits(self, goal: Goal, task: Task) -> list[str]:
-        named = [hypothesis for hypothesis in goal.hypotheses if "✝" not in hypothesis.name]
-        splits = [f"cases {h.name}" for h in named if _SPLITTABLE.fullmatch(h.type)]
+        named = [hypothesis for hypothesis in goal.hypotheses if hypothesis.is_accessible]
+        splits = [f"cases {h.name}" for h in named if h.head in _SPLITTABLE]
         if not any(fact.action.startswith("induction") for fact in task.state.facts):
-            splits += [f"induction {h.name}" for h in named if _INDUCTIVE.fullmatch(h.type)]
+            splits += [f"induction {h.name}" for h in named if h.head in _INDUCTIVE]
         return splits
 
 

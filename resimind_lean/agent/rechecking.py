@@ -11,12 +11,12 @@ from resimind_lean.memory.admission import certified
 from resimind_lean.memory.graph import support
 from resimind_lean.memory.intake import Refusal, examine
 from resimind_lean.memory.library import Library
-from resimind_lean.memory.loading import Support, split_header
+from resimind_lean.memory.loading import Support
 from resimind_lean.memory.records import Lemma, number_of
 from resimind_lean.memory.view import View
 from resimind_lean.project.findings import Finding
 
-_CHUNK = 256
+_CHUNK = 256  # Certificates sent ahead: enough to keep the kernel busy, with bounded memory.
 
 Reprove = Callable[[str], tuple[str, list[Lemma]] | None]
 """From source with a sorry to finished source and the lemmas that it uses."""
@@ -201,8 +201,8 @@ class Rechecker:
             return None
         if not found:
             return None
-        imports, body = split_header(found[0])
-        fresh = self._examined(found[1], body.strip(), imports)
+        outline = self.repl.outline(found[0])
+        fresh = self._examined(found[1], outline.body().strip(), outline.imports)
         # The printed statement must have read back as the very same one.
         return fresh if fresh.key == lemma.key else None
 
@@ -210,6 +210,7 @@ class Rechecker:
 def library_findings(
     folder: str, damage: Iterable[str], checked: Iterable[Lemma]
 ) -> Iterator[Finding]:
+    """An audit finding for each piece of damage, and each suspect or quarantined record."""
     file = f"{folder}/events.jsonl"
     yield from (Finding(kind="library", message=what, file=file) for what in damage)
     for lemma in checked:

@@ -15,7 +15,7 @@ from lean_dojo import (
 )
 
 from resimind_lean.errors import ResiMindError
-from resimind_lean.kernel.environments import Environment, with_imports, with_sorry
+from resimind_lean.kernel.environments import Environment
 from resimind_lean.kernel.states import ProofState
 from resimind_lean.reading.files import read_source
 from resimind_lean.session import Session
@@ -67,15 +67,12 @@ class Dojo:
         self._states.clear()
 
     def _start(self) -> ProofState:
+        repl = self._session.guarded()
         if isinstance(self.entry, str):
-            source = with_sorry(self.entry)
-            return (
-                self._session.guarded()
-                .run(with_imports(source, self.additional_imports))
-                .last_goal()
-            )
+            stated = repl.outline(repl.outline(self.entry).with_sorry())
+            return repl.run(stated.with_imports(self.additional_imports)).last_goal()
         path = (self._session.pool.settings.project or Path()) / self.entry.file_path
-        source = with_imports(read_source(path), self.additional_imports)
+        source = repl.outline(read_source(path)).with_imports(self.additional_imports)
         theorems = _elaborated(self._session, source, max(self.timeout, 600)).theorems
         if self.entry.full_name not in theorems:
             raise DojoInitError(f"{path} has no theorem {self.entry.full_name}")

@@ -57,7 +57,8 @@ class Shell:
             return str(error)
 
     def _open(self, statement: str) -> str:
-        needs_tactic = "Rat" in statement and not statement.startswith("import")
+        outline = self._session.repl.outline(statement)
+        needs_tactic = outline.mentions("Rat") and not outline.header
         self._states = [
             (self._session.run(IMPORT) if needs_tactic else self._session).goal(statement)
         ]

@@ -1,14 +1,15 @@
 """Running Lean commands, and the environments that they leave."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypedDict, Unpack
 
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.kernel.states import Hole, ProofState, holes_at, lean_text, site_keys
 from resimind_lean.kernel.theorem import Source, Theorem, _accepted
 from resimind_lean.lean.handles import Handle, Heap, Recipe, new_key
+from resimind_lean.lean.outline import Outline, outlines
 from resimind_lean.lean.protocol import (
     Command,
     Commands,
@@ -16,17 +17,19 @@ from resimind_lean.lean.protocol import (
     Elaborated,
     Judge,
     Judged,
+    ListOutlines,
     Message,
+    Outlines,
 )
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.worker import NoAnswer, Worker
 
-_SORRY = re.compile(r"\b(?:sorry|admit)\b")
-_DECLARATION = re.compile(r"^\s*(?:\w+\s+)?(?:theorem|lemma|example)\b", re.MULTILINE)
-_HEADER_START = re.compile(r"(?:\s|--.*|/-[\s\S]*?-/)*+(?:module\b(?:\s+prelude\b)?|prelude\b)")
+_OUTLINES_KEPT = 32  # One proof asks for the same few again and again.
 
 
 class Options(TypedDict, total=False):
+    """What `Repl.run` is to do beyond elaborating."""
+
     trees: bool
     """Keep the information that some linters need. A source with `sorry` always does."""
     root_goals: bool
@@ -48,9 +51,31 @@ class Options(TypedDict, total=False):
 
 
 class Repl:
+    """Runs Lean source on the workers of one pool."""
+
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
         self._heaps: dict[Worker, Heap] = {}
+        self._outline = lru_cache(_OUTLINES_KEPT)(lambda source: self.outlines([source])[0])
+
+    def outline(self, source: str) -> Outline:
+        """Where the source's parts are. Nothing in it is run, and no import is loaded.
+
+        Raises `SetupError` if Lean cannot be started, and `NoAnswerError` if it does not answer.
+        """
+        return self._outline(source)
+
+    def outlines(self, sources: Sequence[str], *, tactics: bool = False) -> list[Outline]:
+        """As `outline`, for several sources in one request. They may be scripts of `tactics`."""
+        texts = [lean_text(source).removeprefix("\ufeff") for source in sources]
+        return outlines(self._heap().worker, texts, self.pool.settings.timeout, tactics=tactics)
+
+    def goal(self, statement: str, parent: Handle | None = None) -> ProofState:
+        """The state for a proposition, a theorem without its proof, or the last `sorry`.
+
+        Raises `InputError` if Lean cannot read the statement, and otherwise as `run` does.
+        """
+        return self.run(self.outline(statement).with_sorry(), parent, statement=True).last_goal()
 
     def run(
         self,
@@ -62,15 +87,21 @@ class Repl:
         worker: Worker | None = None,
         **options: Unpack[Options],
     ) -> "Environment":
+        """Elaborates a whole file, or commands that follow `parent`, and gives what they leave.
+
+        Errors in the source are among its messages. Without `sites`, no state is kept for a `sorry`.
+        Raises `SetupError` if Lean or the imports cannot be loaded, and `NoAnswerError` after a
+        time-out or a crash.
+        """
         heap = parent.heap if parent else Heap(worker) if worker else self._heap()
         timeout = timeout or self.pool.settings.timeout
         asked = any(map(options.get, ("root_goals", "steps", "theorems")))
-        wants_trees = asked or _SORRY.search(source)
-        options["trees"] = bool(options.get("trees") or (sites and wants_trees))
+        options["trees"] = bool(options.get("trees") or (sites and asked))
         source = lean_text(source).removeprefix("\ufeff")
         request = Commands(
             key=new_key(),
             source=source,
+            sites=sites,
             parent=parent.key if parent else None,
             bind_letters=options.get("statement", False) and not self.pool.settings.project,
             **options,
@@ -118,10 +149,12 @@ class Environment:
 
     @property
     def errors(self) -> list[Message]:
+        """The messages that are errors."""
         return [message for message in self.messages if message.severity == "error"]
 
     @property
     def sorries(self) -> list[Hole]:
+        """Each `sorry`, with its proof state."""
         return [hole for hole in self.holes if hole.site.kind in ("tactic", "term")]
 
     @property
@@ -132,10 +165,20 @@ class Environment:
     def run(
         self, source: str, *, timeout: float | None = None, **options: Unpack[Options]
     ) -> "Environment":
+        """As `Repl.run`, in this environment."""
         return self.repl.run(source, self.handle, timeout, **options)
 
     def goal(self, statement: str) -> ProofState:
-        return self.run(with_sorry(statement), statement=True).last_goal()
+        """As `Repl.goal`, in this environment."""
+        return self.repl.goal(statement, self.handle)
+
+    def outline(self) -> Outline:
+        """The outline of the commands that made it, as Lean parsed them. May raise `NoAnswerError`."""
+        request = self.handle.recipe.request
+        assert isinstance(request, Commands)
+        asked = ListOutlines(parent=self.handle.key)
+        reply = self.handle.ask(asked, Outlines, self.repl.pool.settings.timeout)
+        return Outline(request.source, reply.outlines[0])
 
     def establish(self, source: str) -> Theorem[Source]:
         """Runs source that must declare something, with no error and no axiom but the allowed ones.
@@ -164,39 +207,15 @@ class Environment:
         return _accepted(request.source, reply.kernel_nanos) if reply.accepted else reply
 
     def raise_errors(self) -> None:
+        """Raises `InputError` with the errors, if there are any."""
         if self.errors:
             raise InputError("Lean cannot read the statement:\n" + "\n".join(map(str, self.errors)))
 
     def last_goal(self) -> ProofState:
+        """The state at the last `sorry`. Raises `InputError` if there is an error or no `sorry`."""
         self.raise_errors()
         if not self.sorries:
             raise InputError("there is nothing to prove: the source has no `sorry`")
         return max(
             self.sorries, key=lambda hole: (hole.site.start.line, hole.site.start.column)
         ).state
-
-
-def is_declaration(text: str) -> bool:
-    return bool(_DECLARATION.search(text))
-
-
-def is_lean(text: str) -> bool:
-    return bool(is_declaration(text) or re.search("[∀∃∧∨¬]|^import ", text))
-
-
-def with_imports(source: str, modules: Sequence[str]) -> str:
-    start = _HEADER_START.match(source)
-    at, added = start.end() if start else 0, "".join(f"import {name}\n" for name in modules)
-    return source[:at] + "\n" * bool(at and added) + added + source[at:]
-
-
-def with_sorry(statement: str) -> str:
-    """A proposition, or a theorem without its proof, as source that has a `sorry` to fill."""
-    statement = lean_text(statement).rstrip()
-    last = _DECLARATION.split(statement)[-1]
-    if _SORRY.search(statement) or re.search(r":=\s*by\s+\S", last):
-        return statement
-    if not is_declaration(statement):
-        statement = f"theorem goal : {statement}"
-    statement = re.sub(r"\s*:=(\s*by)?$", "", statement)
-    return statement + "\n " * ("--" in statement.rpartition("\n")[2]) + " := by\n  sorry"

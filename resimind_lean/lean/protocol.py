@@ -47,6 +47,8 @@ class Commands(Request):
     source: str
     parent: str | None = None
     trees: bool = False
+    sites: bool = False
+    """Keep the trees too if the source has a hole."""
     root_goals: bool = False
     steps: bool = False
     theorems: bool = False
@@ -123,10 +125,96 @@ class Message(Record):
         return f"{self.start.line}:{self.start.column}: {self.severity}: {self.text}"
 
 
-class Mention(Record):
-    name: str
+class Extent(Record):
+    """A stretch of source."""
+
     start: Position
     end: Position
+
+
+class HeaderLine(Extent):
+    """`module`, `prelude`, or an import of `module` with its `public`, `meta` and `all`."""
+
+    text: str
+    module: str | None
+
+
+class Header(Record):
+    lines: tuple[HeaderLine, ...] = ()
+    error: str | None = None
+
+
+class Name(Extent):
+    text: str
+
+
+class Binder(Extent):
+    names: tuple[str, ...]
+    bracket: str
+
+
+class Value(Extent):
+    """What opens a declaration's value: `:=`, `:= by`, `where`, or the `|` of its first equation."""
+
+    by_tactics: bool
+    is_empty: bool
+
+
+class Part(Extent):
+    """One command, or one tactic of a script."""
+
+    keyword: str
+    """Its first token after the modifiers."""
+    is_command: bool = False
+    """Whether that is the keyword of a built-in command."""
+    modifiers: tuple[str, ...] = ()
+    """Such as `private`. A doc comment is `/--`, and attributes are `@[`."""
+    name: Name | None = None
+    """Of a declaration or a scope."""
+    binders: tuple[Binder, ...] = ()
+    has_type: bool = False
+    value: Value | None = None
+    identifiers: tuple[str, ...] = ()
+    opens: tuple[str, ...] = ()
+    """The namespaces that it opens or enters."""
+
+
+class Blank(Extent):
+    """A `sorry` or an `admit`, as it is written."""
+
+    text: str
+    follows: str
+    """The token before it."""
+    assigned_at: Position | None
+    """The `:=` of `:= sorry` or `:= by sorry`."""
+    ends_line: bool
+
+
+class Outlined(Record):
+    header: Header = Field(default_factory=Header)
+    parts: tuple[Part, ...]
+    holes: tuple[Blank, ...]
+    opening: tuple[str, ...] = ()
+    """The first two tokens after the header."""
+    comments: tuple[Extent, ...] = ()
+
+
+class ListOutlines(Request):
+    """Of the `sources`, or else of the commands that made `parent`, as Lean parsed them."""
+
+    op: Literal["outline"] = "outline"
+    sources: tuple[str, ...] = ()
+    parent: str | None = None
+    tactics: bool = False
+    brief: bool = False
+
+
+class Outlines(Reply):
+    outlines: tuple[Outlined, ...] = ()
+
+
+class Mention(Extent):
+    name: str
 
 
 class Traced(Record):
@@ -176,6 +264,11 @@ class Hypothesis(Record):
     type: str
     value: str | None = None
     is_proof: bool
+    head: str | None = Field(default=None, exclude=True, repr=False)
+    """The constant that its type applies, such as `List` or `Or`."""
+    is_instance: bool = Field(default=False, exclude=True, repr=False)
+    is_accessible: bool = Field(default=True, exclude=True, repr=False)
+    """Whether a tactic can name it."""
 
 
 class Algebra(Record):
@@ -208,6 +301,8 @@ class Goal(Record):
     own_definitions: tuple[str, ...]
     """Those of the constants that the source defines and does not import."""
     text: str
+    last_type: str | None = Field(default=None, exclude=True, repr=False)
+    """The name that the type of its last variable starts with."""
     algebra: Algebra | None = Field(exclude=True, repr=False)
     pattern: Term = Field(exclude=True, repr=False)
     canonical: str = Field(exclude=True, repr=False)
@@ -233,7 +328,6 @@ class Scope(Reply):
 class Declared(Record):
     name: str
     start: Position
-    name_at: Position
     is_proof: bool
     statement: str
     goal: Goal

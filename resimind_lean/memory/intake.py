@@ -12,15 +12,17 @@ from resimind_lean.errors import InputError, NoAnswerError, StorageError
 from resimind_lean.kernel.environments import Repl
 from resimind_lean.lean.protocol import Record
 from resimind_lean.memory.library import Library
-from resimind_lean.memory.loading import Support, mentioned, spellings, split_header
+from resimind_lean.memory.loading import Support, mentioned
 from resimind_lean.memory.records import Lemma, digest, is_plumbing, key_of_goal
-from resimind_lean.memory.units import Unit, units, without_binders
+from resimind_lean.memory.units import Unit, units
 
 GENERAL = "_general"
 _SYNTAX = ("notation", "mixfix", "macro", "macro_rules", "syntax", "elab", "elab_rules")
 
 
 class Refusal(Record):
+    """Why a declaration or a record was not stored."""
+
     name: str
     status: str = "rejected"
     reason: str
@@ -91,12 +93,17 @@ class Intake:
     _syntax: list[Lemma] = field(default_factory=list)
 
     def add(self, source: str, premises: Sequence[Lemma] = ()) -> Iterator[Lemma | Refusal]:
-        view = self.library.view()
-        imports, body = split_header(source)
-        support = Support(view, [*premises, *mentioned(view, body)])
+        """Offers each declaration of the source, and yields its record or why it was refused.
+
+        A `module` is read as an ordinary file, since records are loaded together. Raises
+        `InputError` for a bad header, and `SetupError` or `NoAnswerError` if Lean cannot run it.
+        """
+        view, outline = self.library.view(), self.repl.outline(source)
+        imports, body = outline.imports, outline.body()
+        support = Support(view, [*premises, *mentioned(view, outline)])
         elaborated = support.load(self.repl, imports).run(body, audit=True, statement=True)
         self._own = dict(support.by_constant)
-        found = list(units(body, elaborated))
+        found = list(units(elaborated))
         for error in elaborated.errors:
             if not any(unit.command.covers(error.start) for unit in found):
                 yield Refusal(name=f"line {error.start.line}", reason=error.text)
@@ -120,7 +127,7 @@ class Intake:
             raise InputError(f"it rests on {', '.join(unit.command.forbidden)}")
         if absent := [name for name in unit.command.uses if name not in self._own]:
             raise InputError(f"it rests on {absent[0]}, which was not admitted")
-        names = {*unit.command.uses, *spellings(unit.source())}
+        names = {*unit.command.uses, *unit.spellings()}
         return [*self._syntax, *(self._own[name] for name in sorted(names) if name in self._own)]
 
     def _admit(self, unit: Unit, imports: Sequence[str], later: Sequence[Unit]) -> Lemma:
@@ -157,16 +164,17 @@ class Intake:
                 else self.library.admit([alias])[0]
             )
         self._own |= dict.fromkeys(unit.command.constants, declares)
-        self._syntax += [stored] * (unit.command.kind in _SYNTAX)
+        if unit.command.kind in _SYNTAX:
+            self._syntax.append(stored)
         return stored
 
     def _strongest(
         self, unit: Unit, support: Support, imports: Sequence[str], suffix: str
     ) -> Lemma:
         """With idle hypotheses, the theorem stays as written and its general form is stored beside it."""
-        text = unit.renamed(suffix)
+        text = unit.text(suffix)
         idle = list(unit.declared[0].idle) if len(unit.declared) == 1 else []
-        if idle and (general := without_binders(unit.renamed(suffix + GENERAL), idle)):
+        if idle and (general := unit.without(idle, suffix + GENERAL)):
             with suppress(InputError):
                 return examine(self.repl, support, unit.source(f"{text}\n\n{general}"), imports)
         return examine(self.repl, support, unit.source(text), imports)

@@ -19,9 +19,9 @@ from resimind_lean.premises import ranker_cache
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim
 
-_INSTANCES = 4
-_SECONDS_FOR_A_HYPOTHESIS = 2.0
-_LOADED = 16
+_INSTANCES = 4  # Of one lemma in one goal. Each costs a check for every hypothesis.
+_SECONDS_FOR_A_HYPOTHESIS = 2.0  # One that takes longer counts as missing, so a search stays quick.
+_LOADED = 16  # Lean checks each stored lemma again when it is loaded.
 DISCHARGE = "solve | assumption | omega | decide | grind"
 
 
@@ -71,8 +71,9 @@ def for_statement(
     view: View, repl: Repl, source: str, horizon: Horizon | None, wanted: int
 ) -> tuple[Goal, list[Lemma]]:
     """The stored lemmas that apply, and then the indexed premises that rank highest."""
-    named = mentioned(view, source)
-    state = Support(view, named).run(repl, source).last_goal()
+    outline = repl.outline(source)
+    named = mentioned(view, outline)
+    state = Support(view, named).run(repl, outline).last_goal()
     goal = state.goals[0]
     seen = replace(horizon or Horizon.of_scope(view, state.scope()), seq=0)
     ranked = (
@@ -82,7 +83,7 @@ def for_statement(
     )
     found = candidates(view, goal.pattern)[:_LOADED]
     if found:
-        state = Support(view, [*named, *found]).run(repl, source).last_goal()
+        state = Support(view, [*named, *found]).run(repl, outline).last_goal()
     state = state.run("intros").state or state
     usable = [_lacking(lemma, ways) for lemma in found if (ways := _side_goals(state, lemma))]
     for lemma in ranked:

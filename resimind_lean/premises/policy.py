@@ -24,6 +24,8 @@ _OTHER_KINDS = 0.05
 
 
 class Spent(NamedTuple):
+    """What a strategy has cost and brought."""
+
     tries: NonNegativeInt = 0
     successes: NonNegativeInt = 0
     seconds: NonNegativeFloat = 0
@@ -31,16 +33,18 @@ class Spent(NamedTuple):
 
 def kind_of(goal: Goal) -> str:
     """The relation, and the type of the last variable: `= List`, say."""
-    bound = re.findall(r"[({]\w[^:(){}]* : (\w+)", goal.target) if goal.target[0] == "∀" else []
-    types = [h.type.split()[0] for h in goal.hypotheses if not h.is_proof] + bound
-    return " ".join([function_of(goal.pattern[-1]) or "other", *types[-1:]])
+    relation = function_of(goal.pattern[-1]) or "other"
+    return f"{relation} {goal.last_type}" if goal.last_type else relation
 
 
 def strategy_of(proposer: str, action: str) -> str:
+    """The label under which an attempt is counted: its proposer and its first word."""
     return f"{proposer}: {re.split(r'[^a-z_?]', action, maxsplit=1)[0]}"
 
 
 class Policy(Record):
+    """Orders a proposer's rounds by how they did on goals of the same kind."""
+
     model_config = ConfigDict(extra="forbid")
 
     kinds: dict[str, dict[str, Spent]]
@@ -48,6 +52,7 @@ class Policy(Record):
 
     @classmethod
     def fit(cls, view: View) -> "Policy":
+        """The policy for the most recent searches in the view."""
         kinds: dict[str, dict[str, Spent]] = {}
         for kind, strategy, *spent in view.select(
             "SELECT goal, strategy, sum(tries), sum(successes), round(sum(seconds), 4) FROM "
@@ -59,6 +64,7 @@ class Policy(Record):
 
     @classmethod
     def read(cls, path: Path) -> "Policy":
+        """The policy saved in a file. Raises `InputError` if the file holds none."""
         try:
             return cls.model_validate_json(read_source(path))
         except ValidationError as error:

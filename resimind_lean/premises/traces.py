@@ -19,8 +19,10 @@ from resimind_lean.premises.corpus import corpus_lines, positions
 from resimind_lean.reading.files import read_source
 
 Proof = dict[str, Any]
-_HELD_OUT = 0.02
-_SECONDS_FOR_A_FILE = 3600
+_HELD_OUT = 0.02  # The share of the proofs for validation, and again for testing.
+_SECONDS_FOR_A_FILE = (
+    3600  # A whole module is elaborated, which the limit for one proof would cut short.
+)
 
 
 def export_benchmark(view: View, repl: Repl, folder: Path, *, replace: bool = False) -> int:
@@ -36,10 +38,8 @@ def export_benchmark(view: View, repl: Repl, folder: Path, *, replace: bool = Fa
         corpus.writelines(f"{line}\n" for line in corpus_lines(view))
     size = max(1, round(_HELD_OUT * len(proofs))) if len(proofs) > 2 else 0
     shuffled = random.Random(0).sample(proofs, len(proofs))
-    for split, held in (
-        ("random", shuffled[: 2 * size]),
-        ("novel_premises", _novel(proofs, 2 * size)),
-    ) * bool(project):
+    splits = {"random": shuffled[: 2 * size], "novel_premises": _novel(proofs, 2 * size)}
+    for split, held in splits.items() if project else ():
         (folder / split).mkdir(exist_ok=True)
         taken = set(map(id, held))
         parts = {

@@ -17,7 +17,7 @@ from resimind_lean.lean.window import in_order
 from resimind_lean.lean.worker import CANCELLED
 from resimind_lean.reading.draft import refuse_vouching
 from resimind_lean.reading.rows import REPEATED, Row
-from resimind_lean.verify.candidates import readings
+from resimind_lean.verify.candidates import Passages, passages, readings
 from resimind_lean.verify.court import Court, VerifyResult
 from resimind_lean.verify.journal import Journal, digest_of
 
@@ -27,11 +27,9 @@ _RUN = 16  # So many neighbours go to one elaborator.
 _STATEMENTS_KEPT = 256
 _VERDICTS_KEPT = 20_000
 
-Readings = tuple[str, ...]
 
-
-def _texts(row: Row) -> tuple[str, Readings]:
-    """The statement, and the candidate as a whole file."""
+def _texts(row: Row) -> tuple[str, Passages]:
+    """The statement, and the pieces of the reply that may be its proof."""
     if row.problem:
         raise row.problem
     refuse_vouching(row.fields)
@@ -46,7 +44,7 @@ def _texts(row: Row) -> tuple[str, Readings]:
     statement, proof = (
         lean_text(row.fields[name]).removeprefix("\ufeff") for name in ("statement", "proof")
     )
-    return statement, readings(statement, proof)
+    return statement, passages(proof)
 
 
 class _Started(NamedTuple):
@@ -102,7 +100,7 @@ class Batches:
         first_error: bool,
         journal: Journal | None,
     ) -> list[_Started]:
-        started, work = [], list[tuple[int, str, Readings, Future[VerifyResult]]]()
+        started, work = [], list[tuple[int, str, Passages, Future[VerifyResult]]]()
         order: dict[str, int] = {}
         for row in window:
             verdict: Future[VerifyResult] = Future()
@@ -133,14 +131,16 @@ class Batches:
         return started
 
     def _run(
-        self, statement: str, run: list[tuple[Readings, Future[VerifyResult]]], first_error: bool
+        self, statement: str, run: list[tuple[Passages, Future[VerifyResult]]], first_error: bool
     ) -> None:
         try:
             if cancellation.get().is_set():
                 raise NoAnswerError(CANCELLED.reason)
             locked = self._locked(statement)
             with self._court.elaborators.seat() as worker:
-                for sources, verdict in run:
+                timeout = self._court.elaborators.settings.timeout
+                files = readings(worker, statement, [reply for reply, _ in run], timeout)
+                for sources, (_, verdict) in zip(files, run, strict=True):
                     results = (
                         self._court.try_candidate(worker, locked, source, first_error=first_error)
                         for source in sources

@@ -28,7 +28,7 @@ private def declaration (imports : Imports) (checked : Kernel.Environment) (info
   let goal ← introduce (← mkFreshExprMVar info.type).mvarId!
   let idle ← if let .thmInfo { value, .. } := info then idle value else pure #[]
   return json% {
-    name: $(spelled info.name), start: $(ranges.range.pos), name_at: $(ranges.selectionRange.pos),
+    name: $(spelled info.name), start: $(ranges.range.pos),
     is_proof: $(← isProp info.type), statement: $((← ppExpr info.type).pretty 100000),
     goal: $(← describe goal), features: $(features (← getEnv) info.name info.type), idle: $idle, axioms: $((← collectAxioms info.name).qsort Name.lt),
     forbidden: $(← imports.forbiddenAxioms checked #[info.name]) }

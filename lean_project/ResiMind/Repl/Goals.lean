@@ -46,6 +46,14 @@ private def algebra (goal : MVarId) : MetaM Json := withoutModifyingState do
 def closed (goal : MVarId) : MetaM Expr := goal.withContext <| withoutModifyingState do
   instantiateMVars (← mkForallFVars ((visible (← getLCtx)).map (·.toExpr)) (← goal.getType))
 
+/-- The name that a type starts with: `List` for `List α`, and `Nat` for `Nat → Bool`. -/
+private partial def typeName (type : Expr) : MetaM String :=
+  match type.cleanupAnnotations.getAppFn with
+  | .const name _ => return name.toString
+  | .fvar id => return (← id.getUserName).eraseMacroScopes.toString
+  | .forallE _ domain _ _ => typeName domain
+  | other => return if other.isProp then "Prop" else "Type"
+
 def describe (goal : MVarId) : MetaM Json := goal.withContext do
   let context := (← getLCtx).sanitizeNames.run' { options := ← getOptions }
   withLCtx context (← getLocalInstances) do
@@ -54,20 +62,24 @@ def describe (goal : MVarId) : MetaM Json := goal.withContext do
     let hypotheses ← entries.mapM fun entry => do
       return json% {
         name: $(entry.userName.toString), type: $(← print entry.type),
-        value: $(← entry.value?.mapM print), is_proof: $(← isProp entry.type) }
+        value: $(← entry.value?.mapM print), is_proof: $(← isProp entry.type),
+        head: $((← instantiateMVars entry.type).cleanupAnnotations.getAppFn.constName?),
+        is_instance: $(entry.binderInfo.isInstImplicit), is_accessible: $(!entry.userName.isInaccessibleUserName) }
     let target ← goal.getType
     let types ← ((entries.map (·.type)).push target).mapM instantiateMVars
     let constants := types.foldl (fun found type => type.foldConsts found (flip NameSet.insert)) {}
     let env ← getEnv
     let own := constants.toArray.filter fun name =>
       !env.isImportedConst name && env.find? name matches some (.defnInfo _)
-    let conclusion ← forallTelescope (← instantiateMVars target) fun _ conclusion => pattern conclusion
+    let (conclusion, lastType) ← forallTelescope (← instantiateMVars target) fun bound conclusion => do
+      let last ← (entries.map (·.toExpr) ++ bound).findRevM? (not <$> isProof ·)
+      return (← pattern conclusion, ← last.mapM fun name => do typeName (← instantiateMVars (← inferType name)))
     let tag := (← goal.getTag).eraseMacroScopes
     return json% {
       case: $(if tag.isAnonymous then none else some tag.toString), hypotheses: $hypotheses,
       target: $(← print target), is_proposition: $(← isProp target),
       constants: $(constants.toArray.qsort Name.lt), text: $(toString (← ppGoal goal)),
-      own_definitions: $own, algebra: $(← algebra goal), pattern: $conclusion,
+      own_definitions: $own, last_type: $lastType, algebra: $(← algebra goal), pattern: $conclusion,
       canonical: $(canonical (← closed goal)) }
 
 end ResiMind.Repl

@@ -6,6 +6,7 @@ import ResiMind.Repl.Goals
 import ResiMind.Repl.Headers
 import ResiMind.Repl.Index
 import ResiMind.Repl.Judge
+import ResiMind.Repl.Outline
 import ResiMind.Repl.Project
 import ResiMind.Repl.Tracing
 /-!
@@ -19,7 +20,8 @@ namespace ResiMind.Repl
 open Lean Elab
 
 inductive Kept where
-  | scene (scene : Scene)
+  /-- With the commands that led to it from its parent, and their source. -/
+  | scene (scene : Scene) (commands : Array Syntax) (source : FileMap)
   | state (state : ProofState)
 
 structure Worker where
@@ -78,8 +80,9 @@ private def commands (parent : Option Scene) : IO Json := do
       | .ok imports => pure ({ imports, state := Command.mkState imports.env }, start, messages)
       | .error error => return json% { import_error: $(toString error) }
   worker.limit request fun cancel => do
+    let trees ← pure (flag request "trees") <||> (pure (flag request "sites") <&&> hasHole input start.pos cancel)
     let options : CommandOptions := {
-      trees := flag request "trees", nameExamples := flag request "audit" || flag request "name_examples"
+      trees, nameExamples := flag request "audit" || flag request "name_examples"
       whole := flag request "audit" || flag request "statement"
       admit := fun command => !flag request "plain" || isPlain command }
     let letters := flag request "bind_letters"
@@ -104,7 +107,7 @@ private def commands (parent : Option Scene) : IO Json := do
     let after := { scene with state }
     let audited ← if flag request "audit" then audit after scene.state.env input.fileMap elaborated else pure []
     if ← cancel.isSet then return .null
-    worker.keep key (.scene after)
+    worker.keep key (.scene after (elaborated.map (·.command)) input.fileMap)
     let messages ← (early.toArray ++ messages).mapM messageJson
     return .mkObj (("messages", toJson messages) :: ("sites", ← worker.keepSites key found) :: audited)
 
@@ -200,10 +203,14 @@ def answer : IO Json := do
   | "prepare", _ => worker.loadedCheckers *> pure (json% {})
   | "count", _ => return json% { kept: $((← worker.kept.get).size) }
   | "candidate", _ => worker.untrusted request
-  | "targets", some (.scene scene) => return listTargets scene
-  | "judge", some (.scene scene) => worker.limit request fun _ => do judge scene (← field request String "terms")
-  | "closure", some (.scene scene) => listModules scene.imports.env
-  | "index", some (.scene scene) =>
+  | "outline", some (.scene _ commands source) => return json% { outlines: [$(← outlineParsed source commands)] }
+  | "outline", none => worker.limit request fun cancel => do
+    let sources ← field request (Array String) "sources"
+    return json% { outlines: $(← sources.mapM (outline · (flag request "tactics") (flag request "brief") cancel)) }
+  | "targets", some (.scene scene ..) => return listTargets scene
+  | "judge", some (.scene scene ..) => worker.limit request fun _ => do judge scene (← field request String "terms")
+  | "closure", some (.scene scene ..) => listModules scene.imports.env
+  | "index", some (.scene scene ..) =>
     indexModule scene.imports (← field request Name "module") (← field request Nat "threads")
   | "scope", some (.state state) => return listScope state.task.base
   | "features", some (.state state@{ goals := goal :: _, .. }) =>
@@ -211,7 +218,7 @@ def answer : IO Json := do
   | "modules", _ => worker.modules request
   | "inspect", _ => worker.inspect request
   | "commands", none => worker.commands request none
-  | "commands", some (.scene scene) => worker.commands request scene
+  | "commands", some (.scene scene ..) => worker.commands request scene
   | "tactics", some (.state state) => worker.steps request state
   | "goals", some (.state state) =>
     worker.limit request fun _ => return json% { goals: $(← state.inspect (state.goals.mapM describe)) }

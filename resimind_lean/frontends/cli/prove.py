@@ -14,7 +14,7 @@ from resimind_lean.frontends.cli.options import with_session
 from resimind_lean.session import Session
 
 if TYPE_CHECKING:
-    from resimind_lean.agent.proving import ProofResult
+    from resimind_lean.agent.results import ProofResult
 
 
 @with_session()

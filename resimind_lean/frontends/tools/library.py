@@ -7,7 +7,7 @@ from pydantic import Field
 
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.tools.base import Limit, Offset, Reply, Tool, Workbench
-from resimind_lean.kernel.environments import is_lean
+from resimind_lean.lean.outline import may_be_lean
 from resimind_lean.memory.loading import source_of
 from resimind_lean.memory.records import Lemma, Page
 
@@ -57,7 +57,7 @@ class SearchLibrary(Tool):
             raise InputError("give either `words` or `goal`")
         if self.words:
             return _listed(library.search(self.words, before=self.before, **paging))
-        if self.goal and is_lean(self.goal):
+        if self.goal and may_be_lean(self.goal):
             bench.session.require_confinement()
         if self.goal or self.before:
             return _listed(

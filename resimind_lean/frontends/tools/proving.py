@@ -4,7 +4,6 @@ from pydantic import Field
 
 from resimind_lean.agent.budget import Budget
 from resimind_lean.frontends.tools.base import Reply, Tool, Workbench, fields_of
-from resimind_lean.kernel.environments import with_sorry
 from resimind_lean.kernel.states import Step
 
 _STATUSES = {"proved": "proved", "failed": "rejected"}
@@ -37,7 +36,7 @@ class OpenGoal(Tool):
 
     def run(self, bench: Workbench) -> Reply:
         repl = bench.session.guarded(untrusted=True)
-        state = repl.run(with_sorry(self.statement), statement=True).last_goal()
+        state = repl.goal(self.statement)
         return {"status": "unknown", "state": bench.keep(state), "goals": state.texts}
 
 
