@@ -42,7 +42,7 @@ def main() -> None:
                 },
             }
             outcomes["either of those two"] = outcomes["exact?"] or outcomes["grind +suggestions"]
-            outcomes["with memory, using a retrieved lemma"] = bool(remembering.premises)
+            outcomes["with memory, using a retrieved lemma"] = bool(remembering.tally.premises)
             counts.update(tried=1)
             for name, solved in outcomes.items():
                 closed[name].update([lemma.name] * solved)

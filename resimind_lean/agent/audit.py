@@ -6,6 +6,8 @@ from resimind_lean.lean.residual import Residual
 
 
 class Proposal(Record):
+    """Who suggested what, for which obligation."""
+
     proposer: str
     obligation: str
     action: str | None
@@ -20,11 +22,15 @@ class Transition(Record):
 
 
 class Cost(Record):
+    """The time and the model calls that something took."""
+
     seconds: float
     model_calls: int = 0
 
 
 class Attempt(Record):
+    """One proposal, and what came of it."""
+
     proposal: Proposal
     verdict: Decision
     state: Transition
@@ -33,6 +39,8 @@ class Attempt(Record):
 
 
 class Audit(Record):
+    """Every attempt of a search, in order."""
+
     lean_version: str | None
     model: str | None
     attempts: tuple[Attempt, ...]

@@ -10,6 +10,8 @@ from resimind_lean.lean.worker import CANCELLED
 
 @dataclass(frozen=True)
 class Budget:
+    """The limits for one goal. Raises `InputError` for one that allows nothing."""
+
     attempts: int = 600
     seconds: float = 60
     model_calls: int = 8
@@ -27,6 +29,8 @@ class Budget:
 
 
 class Ledger:
+    """What one search has spent of its budget."""
+
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.attempts = self.model_calls = self.stalls = 0
@@ -34,13 +38,16 @@ class Ledger:
 
     @property
     def seconds(self) -> float:
+        """The time since the search began."""
         return monotonic() - self._start
 
     @property
     def seconds_left(self) -> float:
+        """Never zero, which as a time-out would mean the default."""
         return max(0.001, self.budget.seconds - self.seconds)
 
     def overspent(self) -> str | None:
+        """Why the search must stop, or None if it may go on."""
         if cancellation.get().is_set():
             return CANCELLED.reason
         budget = self.budget
@@ -54,6 +61,7 @@ class Ledger:
         return None
 
     def half_spent(self) -> bool:
+        """Whether half of the time, the attempts or the stalls is gone."""
         budget = self.budget
         shares = (
             self.seconds / budget.seconds,
@@ -63,5 +71,6 @@ class Ledger:
         return max(shares) >= 0.5
 
     def may_call_model(self, *, last_step: bool) -> bool:
+        """Whether a model call is left. For the `last_step`, the reserve counts too."""
         allowed = self.budget.model_calls
         return self.model_calls < allowed + (self.budget.reserve if last_step and allowed else 0)

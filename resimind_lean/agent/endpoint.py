@@ -7,7 +7,8 @@ from resimind_lean.agent.models import Complete
 from resimind_lean.agent.protocols import ProposerError
 from resimind_lean.errors import InputError
 
-_RETRIES = 2
+_RETRIES = 2  # Enough for a passing overload, without using up the time for a goal.
+_LONGEST_ERROR = 500  # Characters. A proxy may answer with a whole page.
 _HOPELESS = (401, 403, 404)
 
 
@@ -41,6 +42,7 @@ class OpenAIModel:
         )
 
     def within(self, seconds: float) -> Complete:
+        """This model as a callback that gives up after `seconds`."""
         return partial(self, timeout=seconds)
 
     def __call__(self, prompt: str, timeout: float = 120) -> str:
@@ -57,7 +59,7 @@ class OpenAIModel:
             final = getattr(error, "status_code", None) in _HOPELESS
             # Servers quote the key back in their errors.
             said = str(error).replace(self._key, "[key]") if self._key else str(error)
-            raise ProposerError(said[:500], final=final) from None
+            raise ProposerError(said[:_LONGEST_ERROR], final=final) from None
         choices = getattr(reply, "choices", None)
         message = choices[0].message if choices else None
         return (message.content or "") if message else ""

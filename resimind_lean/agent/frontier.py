@@ -7,9 +7,15 @@ from resimind_lean.agent.budget import Ledger
 from resimind_lean.agent.obligations import ready
 from resimind_lean.agent.protocols import Proposer, State, Task
 
+# Costs, in open obligations.
+_STEP = 0.1  # Of two states that are equally close, the one with the shorter proof goes first.
+_ROUND = 0.4  # Three fruitless rounds outweigh one more obligation.
+
 
 @dataclass(eq=False)
 class Turn:
+    """One proposer's standing chance at one obligation of one state."""
+
     proposer: Proposer
     task: Task
 
@@ -17,14 +23,17 @@ class Turn:
     def cost(self) -> float:
         """Each fruitless round counts against a state, which is what makes the search backtrack."""
         state = self.task.state
-        return state.remainder.distance + 0.1 * len(state.facts) + 0.4 * self.task.round
+        return state.remainder.distance + _STEP * len(state.facts) + _ROUND * self.task.round
 
     @property
     def is_last_step(self) -> bool:
+        """Whether the search has made progress and come down to one obligation."""
         return bool(self.task.state.facts) and len(self.task.state.remainder.obligations) == 1
 
 
 class Frontier:
+    """The states that a search has reached, and the turns that are left at each."""
+
     def __init__(self, proposers: Sequence[Proposer], start: State) -> None:
         self._proposers = list(proposers)
         self._turns: list[Turn] = []
@@ -46,6 +55,7 @@ class Frontier:
         return True
 
     def next(self, ledger: Ledger) -> Turn | None:
+        """The cheapest turn that the ledger allows, or None."""
         local = [turn for turn in self._turns if not turn.proposer.model]
         paid = [
             turn
@@ -58,12 +68,15 @@ class Frontier:
         return min(local or paid, key=lambda turn: turn.cost, default=None)
 
     def drop(self, turn: Turn) -> None:
+        """Forgets a turn whose proposer has nothing more for it."""
         self._turns.remove(turn)
 
     def dismiss(self, proposer: Proposer) -> None:
+        """Forgets a proposer and all its turns."""
         self._proposers.remove(proposer)
         self._turns = [turn for turn in self._turns if turn.proposer is not proposer]
 
     @property
     def wants_model(self) -> bool:
+        """Whether a model still has a turn."""
         return any(turn.proposer.model for turn in self._turns)

@@ -22,6 +22,8 @@ from resimind_lean.premises.applicable import DISCHARGE
 
 _DEEPEST = 6  # Steps. Rewriting with lemmas in both directions could go on for ever.
 _LONGEST_SCRIPT = 400  # Characters. A longer proof seldom fits another theorem.
+_PREMISES_RANKED = 24  # Later rounds try more of them, since each slows `grind` and `simp` down.
+_EARLIER_PROOFS, _PREMISES_PROOFS = 4, 8  # Each borrowed proof costs an attempt.
 
 
 @dataclass
@@ -39,6 +41,7 @@ class Memory:
     _rounds: dict[str, list[list[str]]] = field(default_factory=dict)
 
     def propose(self, task: Task) -> Sequence[str]:
+        """This round's uses of lemmas. Raises `ProposerError` if Lean is silent."""
         if len(task.state.facts) > _DEEPEST:
             return []
         if task.state.digest not in self._rounds:
@@ -80,7 +83,7 @@ class Memory:
             return []
         view = self.view
         features = self.proof.at(task.state.facts).features()
-        ranked = view.records(ranker_cache.ranked(view, features, self.horizon, 24))
+        ranked = view.records(ranker_cache.ranked(view, features, self.horizon, _PREMISES_RANKED))
         names = self._offer(ranked)
         defined = (
             n
@@ -109,7 +112,8 @@ class Memory:
     def _neighbours(self, ranked: Sequence[Lemma]) -> list[str]:
         """The short proofs of the theorems just before this one, and of its likeliest premises."""
         assert self.horizon
-        lemmas = [*self.view.records(sorted(self.horizon.earlier)[-4:]), *ranked[:8]]
+        earlier = self.view.records(sorted(self.horizon.earlier)[-_EARLIER_PROOFS:])
+        lemmas = [*earlier, *ranked[:_PREMISES_PROOFS]]
         project = self.repl.pool.settings.project
         sources = [source for x in lemmas if project and (source := _source(project, x))]
         try:

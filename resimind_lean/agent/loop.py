@@ -24,6 +24,8 @@ _NO_PROGRESS = "no progress: what is left has been reached before, up to a cosme
 
 @dataclass(frozen=True)
 class Outcome:
+    """How a search ended, and why."""
+
     state: State
     """The finished state, or the one that came closest."""
     reason: str
@@ -33,17 +35,21 @@ class Outcome:
 
     @property
     def solved(self) -> bool:
+        """Whether no obligation is left."""
         return not self.state.remainder.obligations
 
 
 @dataclass(frozen=True)
 class Agent:
+    """Searches until the domain has no obligation left, or the budget or the proposers run out."""
+
     domain: Domain
     verifier: Verifier
     proposers: Sequence[Proposer]
     budget: Budget
 
     def run(self, facts: Sequence[Fact] = ()) -> Outcome:
+        """Searches onward from these facts. A `ProposerError` is recorded, and is not raised."""
         search = _Search(self, State(tuple(facts), self.domain.remainder(facts)))
         while turn := search.next_turn():
             candidates = search.propose(turn)

@@ -12,7 +12,9 @@ from resimind_lean.agent.protocols import ProposerError, Task
 Complete = Callable[[str], str]
 TACTICS = "Give Lean 4 tactics that prove the goal or bring it closer. Reply with one code block."
 
-_LONGEST_REPLY = 100_000
+_LONGEST_REPLY = 100_000  # Characters. More is a model that ran away.
+_ACTIONS_IN_A_REPLY = 6  # Each costs an attempt, and later readings are seldom meant.
+# These keep a prompt short however long the search goes on.
 _LONGEST_FEEDBACK = 1_500
 _FEEDBACK_SHOWN = 4
 _THINKING = re.compile(r"<think>.*?(?:</think>|$)", re.DOTALL)
@@ -24,6 +26,8 @@ _BEFORE_TACTICS = re.compile(
 
 @dataclass
 class ModelProposer:
+    """Asks `complete` for actions, at the cost of one model call a round."""
+
     complete: Complete
     instruction: str = TACTICS
     context: str = ""
@@ -37,6 +41,7 @@ class ModelProposer:
         self.model = self.model or str(getattr(self.complete, "model", "callback"))
 
     def propose(self, task: Task) -> Sequence[str]:
+        """The actions in the model's reply. Raises `ProposerError` if it fails or has none."""
         within = getattr(self.complete, "within", None)
         try:
             reply = (within(task.seconds) if within else self.complete)(self.prompt(task))
@@ -49,6 +54,7 @@ class ModelProposer:
         raise ProposerError("its reply was empty")
 
     def prompt(self, task: Task) -> str:
+        """What the model is shown: the context, the accepted steps, the goal and the feedback."""
         parts = [self.instruction, self.context]
         if task.state.facts:
             parts.append("Accepted so far:\n" + "\n".join(fact.action for fact in task.state.facts))
@@ -70,7 +76,7 @@ def actions_in(reply: str) -> list[str]:
         found += [block.partition("\n")[0] for block in found]
     else:
         found = [_bare(text), *re.findall(r"`([^`\n]+)`", text), *map(_bare, text.split("\n"))]
-    return [action for action in dict.fromkeys(found) if action][:6]
+    return [action for action in dict.fromkeys(found) if action][:_ACTIONS_IN_A_REPLY]
 
 
 def _bare(block: str) -> str:

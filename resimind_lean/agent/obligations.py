@@ -6,6 +6,7 @@ from resimind_lean.agent.protocols import Fact, Obligation
 
 
 def ready(open_obligations: Sequence[Obligation]) -> list[Obligation]:
+    """The obligations that wait for no other open one."""
     waiting = {obligation.id for obligation in open_obligations}
     return [obligation for obligation in open_obligations if waiting.isdisjoint(obligation.needs)]
 

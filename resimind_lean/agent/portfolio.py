@@ -46,6 +46,7 @@ class Certificates:
     model: str | None = None
 
     def propose(self, task: Task) -> Sequence[str]:
+        """The tactic for a certificate of the first goal, if one is found."""
         algebra = None if task.round else first_goal(self.proof, task).algebra
         found = algebra and suggest(algebra.goal, algebra.hyps, task.seconds / 2)
         if not (algebra and isinstance(found, Certificate)) or found[:2] != (algebra.goal, ()):
@@ -65,6 +66,7 @@ class Portfolio:
     model: str | None = None
 
     def propose(self, task: Task) -> Sequence[str]:
+        """This round's tactics for the first goal."""
         goal = first_goal(self.proof, task)
         unfold = f" [{', '.join(goal.own_definitions)}]" if goal.own_definitions else ""
         rounds: list[Sequence[str]] = [_CLOSERS, [f"simp_all{unfold}", f"grind{unfold}"]]
@@ -89,4 +91,5 @@ class Scripted:
     model: str | None = None
 
     def propose(self, task: Task) -> Sequence[str]:
+        """The next action, until there is none."""
         return [self.actions.pop(0)] if self.actions else []

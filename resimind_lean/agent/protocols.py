@@ -13,6 +13,8 @@ Decision = Literal["accept", "reject", "defer", "interrupt"]
 
 @dataclass(frozen=True)
 class Obligation:
+    """Something that is still to be shown."""
+
     id: str
     goal: str
     needs: tuple[str, ...] = ()
@@ -23,6 +25,8 @@ class Obligation:
 
 @dataclass(frozen=True)
 class Fact:
+    """An obligation with the action that the verifier accepted for it."""
+
     obligation: Obligation
     action: str
     value: Any
@@ -42,17 +46,22 @@ class Remainder:
 
 @dataclass(frozen=True)
 class State:
+    """The facts committed so far, and what they leave open."""
+
     facts: tuple[Fact, ...]
     remainder: Remainder
 
     @property
     def digest(self) -> str:
+        """A short hash by which the audit names the state."""
         story = [(fact.obligation.id, fact.action) for fact in self.facts]
         return sha256(repr((story, self.remainder.obligations)).encode()).hexdigest()[:12]
 
 
 @dataclass(frozen=True)
 class Candidate:
+    """An action that has been proposed and not yet judged."""
+
     obligation: Obligation
     action: str
     proposer: str
@@ -93,6 +102,8 @@ class ProposerError(ResiMindError):
 
 
 class Proposer(Protocol):
+    """Suggests actions. Nothing that it says is believed."""
+
     name: str
     model: str | None
     """Set if each call costs a model call."""
@@ -102,6 +113,8 @@ class Proposer(Protocol):
 
 
 class Verifier(Protocol):
+    """Judges candidates."""
+
     def verify(
         self, state: State, candidates: Sequence[Candidate], seconds: float
     ) -> Sequence[Ruling]:
@@ -109,5 +122,7 @@ class Verifier(Protocol):
 
 
 class Domain(Protocol):
+    """Knows what a task's facts leave open."""
+
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
         """Worked out afresh from the committed facts alone."""

@@ -18,12 +18,15 @@ from resimind_lean.premises.policy import Policy
 
 _DECISIONS: dict[str, Decision] = {"proved": "accept", "open": "accept", "failed": "reject"}
 _SHARE_OF_TIME = 0.25  # No one tactic may use up what is left.
+_CHARACTERS_FOR_A_STEP = 200  # A target so long counts as much as one more goal.
 _GUESSES = re.compile(r"grind \+lax \[(.*)\]")
 _SUGGESTION = re.compile(r"Try this:\s*(?:\[apply\]\s*)?(.+)", re.DOTALL)
 
 
 @dataclass(frozen=True)
 class TacticProof:
+    """The loop's domain and verifier for a proof that starts at `root`."""
+
     root: ProofState
     allow_code: bool = False
     policy: Policy | None = None
@@ -31,10 +34,12 @@ class TacticProof:
     """By the digests that the audit has."""
 
     def at(self, facts: Sequence[Fact]) -> ProofState:
+        """The proof state after these accepted tactics."""
         state: ProofState = facts[-1].value.state if facts else self.root
         return state
 
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
+        """The goals after these tactics, as obligations."""
         state = self.at(facts)
         # Tactics act on the first goal, so each goal waits for the one before it.
         obligations = tuple(
@@ -42,15 +47,16 @@ class TacticProof:
             for number, text in enumerate(state.texts, 1)
         )
         size = sum(len(text.rpartition("⊢")[2]) for text in state.texts)
-        return Remainder(obligations, state.shape, len(obligations) + size / 200)
+        return Remainder(obligations, state.shape, len(obligations) + size / _CHARACTERS_FOR_A_STEP)
 
     def verify(self, state: State, candidates: Sequence[Candidate], seconds: float) -> list[Ruling]:
+        """Runs each candidate tactic on the state, and gives a ruling for each."""
         timeout = max(seconds * _SHARE_OF_TIME, min(seconds, 1))
         self.visited[state.digest] = self.at(state.facts)
         actions = [candidate.action for candidate in candidates]
         steps = self.at(state.facts).try_each(actions, timeout=timeout, allow_code=self.allow_code)
         return [
-            self._verdict(state, candidate, self._spelled_out(step, timeout))
+            self._ruling(state, candidate, self._spelled_out(step, timeout))
             for candidate, step in zip(candidates, steps, strict=True)
         ]
 
@@ -72,7 +78,7 @@ class TacticProof:
             return shorter if shorter.theorem else step
         return step
 
-    def _verdict(self, state: State, candidate: Candidate, step: Step) -> Ruling:
+    def _ruling(self, state: State, candidate: Candidate, step: Step) -> Ruling:
         decision = _DECISIONS.get(step.status, "defer")
         residual = step.residual
         if residual and residual.counterexample is not None:

@@ -28,7 +28,7 @@ from resimind_lean.lean.scheduler import Role, Scheduler
 from resimind_lean.lean.worker import NoAnswer
 from resimind_lean.terms.printing import PLAIN
 
-_SECONDS_TO_REFUTE = 10
+_SECONDS_TO_REFUTE = 10  # A counterexample only explains a residual, so it gets little time.
 _UNFINISHED = {
     "metavariables": "no goal is left, but the proof still has holes",
     "sorry": "the proof rests on `sorry`",
@@ -65,11 +65,12 @@ class ProofState:
         return self.handle.ask(request, Described, self._scheduler.settings.timeout).goals
 
     def features(self) -> Features:
-        """Of the first goal."""
+        """The first goal's features, for ranking premises. May raise `NoAnswerError`."""
         request = Describe(op="features", parent=self.handle.key)
         return self.handle.ask(request, Featured, self._scheduler.settings.timeout).features
 
     def scope(self) -> Scope:
+        """The modules and own names that the goals can use. May raise `NoAnswerError`."""
         request = Describe(op="scope", parent=self.handle.key)
         return self.handle.ask(request, Scope, self._scheduler.settings.timeout)
 
@@ -91,9 +92,8 @@ class ProofState:
             verdict = kernel.decide(
                 algebra.goal, algebra.hyps, seconds=_SECONDS_TO_REFUTE, prove=False
             ).verdict()
-            if verdict.status in ("refuted", "unknown") and (
-                gap := mismatch(algebra.goal, algebra.hyps)
-            ):
+            is_meaningful = verdict.status not in ("undefined", "vacuous")
+            if is_meaningful and (gap := mismatch(algebra.goal, algebra.hyps)):
                 found["difference"] = PLAIN.term(gap.difference)
             if verdict.status == "refuted" and algebra.whole:
                 found["counterexample"] = {
@@ -102,6 +102,7 @@ class ProofState:
         return found
 
     def run(self, tactic: str, *, timeout: float | None = None, allow_code: bool = False) -> "Step":
+        """Runs one tactic. A failure or a time-out is the step's status, and is not raised."""
         return self.try_each([tactic], timeout=timeout, allow_code=allow_code)[0]
 
     def try_each(
@@ -142,7 +143,8 @@ class ProofState:
         key, text = tactic
         heap = self.handle.heap
         if reply.goals is None:
-            heap.forget([key] * reply.timed_out)
+            if reply.timed_out:
+                heap.forget([key])
             return Step(self, text, reply, reply.failure(timeout))
         alone = (
             request
@@ -161,19 +163,24 @@ class ProofState:
 
 @dataclass(frozen=True)
 class Hole:
+    """A place in some source, with the proof state there."""
+
     site: Site
     state: ProofState
 
 
 def lean_text(text: str) -> str:
+    """The text as Lean counts it: with plain line ends, and no lone surrogates."""
     return text.replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 def site_keys(key: str, sites: Sequence[Site]) -> list[str]:
+    """The keys under which the worker keeps the states at the sites of request `key`."""
     return [f"{key}.{number}" for number in range(len(sites))]
 
 
 def holes_at(scheduler: Scheduler, owner: Handle, sites: Sequence[Site]) -> tuple[Hole, ...]:
+    """The holes at the sites that `owner`'s request reported."""
     handles = (Handle(owner.heap, key, owner.recipe) for key in site_keys(owner.key, sites))
     return tuple(
         Hole(site, ProofState(scheduler, handle, site.goals, site.shape, None))
@@ -195,16 +202,19 @@ class Step:
 
     @property
     def status(self) -> Literal["proved", "open", "failed", "unknown"]:
+        """`proved` only if the kernel accepted the whole proof."""
         if self.theorem:
             return "proved"
         return "unknown" if self.unanswered else "open" if self.reply.status == "open" else "failed"
 
     @property
     def messages(self) -> tuple[Message, ...]:
+        """What Lean said, with positions in the tactic's text."""
         return self.reply.messages
 
     @property
     def reason(self) -> str:
+        """Why the step is not a finished proof."""
         if self.unanswered:
             return self.unanswered.reason
         if "declaration has free variables" in self.reply.detail:

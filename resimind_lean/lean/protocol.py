@@ -18,11 +18,15 @@ from resimind_lean.terms.term import Claim, Term
 
 
 class Record(BaseModel):
+    """Frozen data that goes to or from JSON."""
+
     # Schemas are built on first use, since a command needs few of them and start-up counts.
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Request(Record):
+    """One line for the worker."""
+
     def encode(self, timeout: float, free: Sequence[str] = ()) -> bytes:
         """Any request has a time limit, and may carry the keys of states that are to be freed."""
         own = self.__pydantic_serializer__.to_json(self, exclude_none=True)
@@ -42,6 +46,8 @@ class Certify(Request):
 
 
 class Commands(Request):
+    """Elaborates `source` and keeps the result under `key`. The flags are those of `Options`."""
+
     op: Literal["commands"] = "commands"
     key: str
     source: str
@@ -62,6 +68,8 @@ class Commands(Request):
 
 
 class Tactics(Request):
+    """Runs tactics side by side on the state `parent`."""
+
     op: Literal["tactics"] = "tactics"
     parent: str
     tactics: tuple[tuple[str, str], ...]
@@ -72,33 +80,44 @@ class Tactics(Request):
 
 
 class Describe(Request):
+    """Asks about the state or the environment `parent`."""
+
     op: Literal["goals", "features", "scope", "closure"]
     parent: str
 
 
 class Reply(Record):
+    """One line from the worker. It is `missing` if the worker lacks the request's parent."""
+
     error: str | None = None
     timed_out: bool = False
     missing: bool = False
 
     def failure(self, timeout: float) -> NoAnswer | None:
+        """Why this is no answer to a request with that time-out, or None if it is one."""
         if self.timed_out:
             return timed_out(timeout)
         return NoAnswer(self.error) if self.error else None
 
 
 class Certified(Reply):
+    """The kernel's answer to `Certify`."""
+
     accepted: bool = False
     kernel_nanos: int = 0
 
 
 class Judge(Request):
+    """Replays a candidate's `terms` against the statement `parent`."""
+
     op: Literal["judge"] = "judge"
     parent: str
     terms: str
 
 
 class Judged(Certified):
+    """The answer to `Judge`, with the `reason` for a refusal."""
+
     reason: str | None = None
     by_kernel: bool = False
 
@@ -111,11 +130,14 @@ class Position(Record):
 
 
 def offsets_in(source: str) -> Callable[[Position], int]:
+    """A function from a position in the source to its index."""
     starts = [0, *(match.end() for match in re.finditer("\n", source))]
     return lambda position: starts[position.line - 1] + position.column
 
 
 class Message(Record):
+    """Something that Lean reported about some source."""
+
     severity: Literal["info", "warning", "error"]
     start: Position
     end: Position | None = None
@@ -140,15 +162,21 @@ class HeaderLine(Extent):
 
 
 class Header(Record):
+    """What comes before a file's commands, and Lean's first objection to it."""
+
     lines: tuple[HeaderLine, ...] = ()
     error: str | None = None
 
 
 class Name(Extent):
+    """An identifier, without needless quotes."""
+
     text: str
 
 
 class Binder(Extent):
+    """A bracket in a declaration's signature, with the names before its colon."""
+
     names: tuple[str, ...]
     bracket: str
 
@@ -191,6 +219,8 @@ class Blank(Extent):
 
 
 class Outlined(Record):
+    """Where the parts of one source are."""
+
     header: Header = Field(default_factory=Header)
     parts: tuple[Part, ...]
     holes: tuple[Blank, ...]
@@ -210,10 +240,14 @@ class ListOutlines(Request):
 
 
 class Outlines(Reply):
+    """The answer to `ListOutlines`."""
+
     outlines: tuple[Outlined, ...] = ()
 
 
 class Mention(Extent):
+    """A constant where a tactic names it."""
+
     name: str
 
 
@@ -242,6 +276,8 @@ class Site(Record):
 
 
 class Stepped(Reply):
+    """What one tactic did."""
+
     status: str = "failed"
     detail: str = ""
     messages: tuple[Message, ...] = ()
@@ -256,10 +292,14 @@ class Stepped(Reply):
 
 
 class Steps(Reply):
+    """The answer to `Tactics`."""
+
     steps: tuple[Stepped, ...] = ()
 
 
 class Hypothesis(Record):
+    """One entry of a goal's context, as Lean prints it."""
+
     name: str
     type: str
     value: str | None = None
@@ -293,6 +333,8 @@ class Features(Record):
 
 
 class Goal(Record):
+    """One goal, as text and as data."""
+
     case: str | None
     hypotheses: tuple[Hypothesis, ...]
     target: str
@@ -310,10 +352,14 @@ class Goal(Record):
 
 
 class Described(Reply):
+    """The answer to `Describe` for `goals`."""
+
     goals: tuple[Goal, ...] = ()
 
 
 class Featured(Reply):
+    """The answer to `Describe` for `features`."""
+
     features: Features = Features()
 
 
@@ -326,6 +372,8 @@ class Scope(Reply):
 
 
 class Declared(Record):
+    """A declaration that the audit has checked."""
+
     name: str
     start: Position
     is_proof: bool
@@ -340,6 +388,8 @@ class Declared(Record):
 
 
 class Command(Record):
+    """What one audited command declared and used."""
+
     kind: str
     is_example: bool
     start: Position
@@ -352,10 +402,13 @@ class Command(Record):
     forbidden: tuple[str, ...]
 
     def covers(self, position: Position) -> bool:
+        """Whether the position is on one of the command's lines."""
         return self.start.line <= position.line <= self.end.line
 
 
 class Elaborated(Reply):
+    """The answer to `Commands`."""
+
     import_error: str | None = None
     refused: bool = False
     messages: tuple[Message, ...] = ()
@@ -365,21 +418,29 @@ class Elaborated(Reply):
 
 
 class Target(Record):
+    """A declaration with a `sorry`. `token` is its name in a form that loses nothing."""
+
     name: str
     is_theorem: bool
     token: str
 
 
 class ListTargets(Request):
+    """Asks what the statement `parent` leaves to be proved."""
+
     op: Literal["targets"] = "targets"
     parent: str
 
 
 class Targets(Reply):
+    """The answer to `ListTargets`."""
+
     targets: tuple[Target, ...] = ()
 
 
 class ElaborateCandidate(Request):
+    """Turns untrusted `source` into terms. A `shared` worker declines what could run code."""
+
     op: Literal["candidate"] = "candidate"
     statement: str
     source: str
@@ -390,6 +451,8 @@ class ElaborateCandidate(Request):
 
 
 class CandidateTerms(Reply):
+    """The answer to `ElaborateCandidate`. `isolate` asks for a process of its own."""
+
     isolate: bool = False
     import_error: str | None = None
     messages: tuple[Message, ...] = ()
@@ -398,22 +461,30 @@ class CandidateTerms(Reply):
 
 
 class ListModules(Request):
+    """Loads the built modules in `folder` that the `roots` reach."""
+
     op: Literal["modules"] = "modules"
     folder: str
     roots: tuple[str, ...]
 
 
 class BuiltModule(Record):
+    """A module, with the files that Lake made for it."""
+
     name: str
     files: tuple[Path, ...]
     imports: tuple[str, ...]
 
 
 class BuiltModules(Reply):
+    """The answer to `ListModules`."""
+
     modules: tuple[BuiltModule, ...] = ()
 
 
 class Inspect(Request):
+    """Replays the named modules in the kernel, and reports on their declarations."""
+
     op: Literal["inspect"] = "inspect"
     names: tuple[str, ...]
     outside: tuple[str, ...]
@@ -421,20 +492,27 @@ class Inspect(Request):
 
 
 class Rest(Record):
+    """A `path` from the declaration at `line` to something that it may not rest on."""
+
     line: int
     path: tuple[str, ...]
 
 
 class Wording(Record):
+    """What a declaration says, and the constants that it says it with."""
+
     text: str
     """The declaration without its proof. Once it has left the worker, just its hash."""
     uses: tuple[str, ...]
 
     def hashed(self) -> "Wording":
+        """The same, with a hash for its text."""
         return Wording(text=sha256(self.text.encode()).hexdigest(), uses=self.uses)
 
 
 class Meaning(Record):
+    """A declaration's wording, by which a lock notices a change."""
+
     name: str
     line: int
     locked: bool
@@ -444,6 +522,8 @@ class Meaning(Record):
 
 
 class Inspected(Record):
+    """What `Inspect` found in one module."""
+
     refusal: str | None
     declarations: int
     rests: tuple[Rest, ...]
@@ -452,10 +532,14 @@ class Inspected(Record):
 
 
 class Inspection(Reply):
+    """The answer to `Inspect`."""
+
     inspected: tuple[Inspected, ...] = ()
 
 
 class Module(Record):
+    """A module's place among the imports."""
+
     name: str
     file: str = ""
     key: str = ""
@@ -472,14 +556,20 @@ class Module(Record):
 
 
 class ImportedModule(Module):
+    """A module that an environment has loaded."""
+
     olean: Path
 
 
 class ImportedModules(Reply):
+    """The answer to `Describe` for `closure`."""
+
     modules: tuple[ImportedModule, ...] = ()
 
 
 class IndexModule(Request):
+    """Asks for the declarations of a module that `parent` imports."""
+
     op: Literal["index"] = "index"
     parent: str
     module: str
@@ -487,6 +577,8 @@ class IndexModule(Request):
 
 
 class IndexEntry(Record):
+    """One declaration, as the index of premises needs it."""
+
     name: str
     is_proof: bool
     start: Position
@@ -503,6 +595,8 @@ class IndexEntry(Record):
 
 
 class IndexEntries(Reply):
+    """The answer to `IndexModule`."""
+
     declarations: tuple[IndexEntry, ...] = ()
 
 
@@ -510,6 +604,7 @@ Answer = TypeVar("Answer", bound=Reply)
 
 
 def ask(worker: Worker, request: Request, kind: type[Answer], timeout: float) -> Answer:
+    """Sends the request and waits for a reply of that kind. Raises `NoAnswerError` if none comes."""
     line = worker.submit(request.encode(timeout), timeout).result()
     if isinstance(line, NoAnswer):
         raise NoAnswerError(line.reason)

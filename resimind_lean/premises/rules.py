@@ -28,11 +28,12 @@ from resimind_lean.premises.generalising import (
 from resimind_lean.terms.lean_source import ANY_FIELD, THEORIES, proposition
 from resimind_lean.terms.term import Term, operands, sides
 
-_SECONDS_FOR_A_GUESS = 2
-_RECENT = 256
+_SECONDS_FOR_A_GUESS = 2  # Most guesses are false, and a true one is seldom slow.
+_RECENT = 256  # Records among which a named one looks for a partner, so that learning stays quick.
 
 
 def rules(view: View) -> list[Lemma]:
+    """The learned rules that stand, oldest first."""
     query = "SELECT lemma FROM names WHERE name GLOB 'rule_*' AND lemma <= :seq ORDER BY lemma"
     found = view.records(number for (number,) in view.select(query))
     return [x for x in found if x.status == "proved" and "theory" in x.origin and view.shows(x)]
@@ -41,13 +42,16 @@ def rules(view: View) -> list[Lemma]:
 def _theories(claims: Claims) -> Iterator[str]:
     """From the smallest up, leaving out those in which it cannot even be stated."""
     if all(claim.relation in ("=", "!=") for claim in claims):
-        yield from ["commutative ring"] * all("/" not in side for side in sides(claims))
+        if all("/" not in side for side in sides(claims)):
+            yield "commutative ring"
         yield "field"
     yield "ordered field"
 
 
 @dataclass
 class Learner:
+    """Generalises proved chains into rules, and stores those that the kernel accepts."""
+
     library: Library
     pool: Pool
     repl: Repl
@@ -78,7 +82,8 @@ class Learner:
             for guess in guesses(lemma.claims, partner.claims if partner else None):
                 if rule := self._admit(guess, sources):
                     known.append(conclusion_of(rule))
-                    yield from [rule] * (rule.number > view.seq)
+                    if rule.number > view.seq:
+                        yield rule
                     break
 
     def _admit(self, guess: Claims, sources: str) -> Lemma | None:
@@ -99,9 +104,8 @@ class Learner:
             tactic = "resimind" if theory == "commutative ring" and not hyps else "grind"
             source = f"theorem {name} : {proposition(goal, hyps, ANY_FIELD, THEORIES[theory])} := by\n  {tactic}"
             with suppress(InputError, NoAnswerError):
-                rule = examine(
-                    self.repl, Support(None, []), source, [IMPORT] * (tactic == "resimind")
-                )
+                imports = [IMPORT] if tactic == "resimind" else []
+                rule = examine(self.repl, Support(None, []), source, imports)
                 return self._store(rule, name, theory, sources)
         return self._store(certified(verdict.theorem, self.pool, {}), name, "Rat", sources)
 

@@ -25,6 +25,8 @@ _KERNEL_TACTICS = ("kernel", "resimind")  # Tactics that need to hear the kernel
 
 
 class VerifyResult(Record):
+    """The outcome for one candidate. It is true if the status is `proved`."""
+
     id: str | int = ""
     status: Literal["proved", "rejected", "unknown", "invalid"]
     reason: str | None = None
@@ -54,6 +56,11 @@ class Court:
         self._timeout = elaborators.settings.timeout
 
     def lock(self, statement: str) -> Locked:
+        """Has a judge elaborate the statement.
+
+        Raises `InputError` if it has an error, no target, or a `sorry` outside a named theorem, and
+        `SetupError` or `NoAnswerError` if Lean does not answer.
+        """
         scene = self._judges.run(
             statement, sites=False, reuse=True, statement=True, name_examples=True
         )
@@ -70,6 +77,7 @@ class Court:
     def try_candidate(
         self, worker: Worker, locked: Locked, source: str, *, first_error: bool
     ) -> VerifyResult:
+        """Elaborates a whole file on `worker`, and has its terms judged. No answer is `unknown`."""
         # The judge's kernel makes the elaborator's redundant, unless a tactic relies on its answer.
         skip_kernel = not any(word in source for word in _KERNEL_TACTICS)
         request = ElaborateCandidate(

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from resimind_lean import Budget, Session
+from resimind_lean.agent.open_links import prove_chain
 from resimind_lean.errors import InputError
 from resimind_lean.frontends.community import CommunityRepl
 from resimind_lean.frontends.tools.base import Workbench
@@ -103,8 +104,8 @@ def abandoned(lean, chain):
 
 
 def test_tactics_get_a_link_with_its_divisors(lean):
-    assert lean.prover().chain(abandoned(lean, "0/(x - x) = 0")).status == "unknown"
-    result = lean.prover().chain(abandoned(lean, "0/(x - 1) = 0"))
+    assert prove_chain(lean.prover(), abandoned(lean, "0/(x - x) = 0")).status == "unknown"
+    result = prove_chain(lean.prover(), abandoned(lean, "0/(x - 1) = 0"))
     assert (result.status, result.conditions) == ("conditional", ("x - 1",))
 
 
