@@ -110,7 +110,8 @@ class Support:
             )
         return loaded
 
-    def run(self, repl: Repl, source: Outline) -> Environment:
+    def run(self, repl: Repl, source: str) -> Environment:
         """Runs the source on these lemmas. Raises as `load` does, or `InputError` for a bad header."""
-        body = source.body()
-        return self.load(repl, source.header).run(body)
+        outline = repl.outline(source)
+        body = outline.body()
+        return self.load(repl, outline.header).run(body)

@@ -71,9 +71,8 @@ def for_statement(
     view: View, repl: Repl, source: str, horizon: Horizon | None, wanted: int
 ) -> tuple[Goal, list[Lemma]]:
     """The stored lemmas that apply, and then the indexed premises that rank highest."""
-    outline = repl.outline(source)
-    named = mentioned(view, outline)
-    state = Support(view, named).run(repl, outline).last_goal()
+    named = mentioned(view, repl.outline(source))
+    state = Support(view, named).run(repl, source).last_goal()
     goal = state.goals[0]
     seen = replace(horizon or Horizon.of_scope(view, state.scope()), seq=0)
     ranked = (
@@ -83,7 +82,7 @@ def for_statement(
     )
     found = candidates(view, goal.pattern)[:_LOADED]
     if found:
-        state = Support(view, [*named, *found]).run(repl, outline).last_goal()
+        state = Support(view, [*named, *found]).run(repl, source).last_goal()
     state = state.run("intros").state or state
     usable = [_lacking(lemma, ways) for lemma in found if (ways := _side_goals(state, lemma))]
     for lemma in ranked:

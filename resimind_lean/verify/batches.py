@@ -141,6 +141,9 @@ class Batches:
                 timeout = self._court.elaborators.settings.timeout
                 files = readings(worker, statement, [reply for reply, _ in run], timeout)
                 for sources, (_, verdict) in zip(files, run, strict=True):
+                    if isinstance(sources, NoAnswerError):
+                        verdict.set_result(VerifyResult(status="unknown", reason=str(sources)))
+                        continue
                     results = (
                         self._court.try_candidate(worker, locked, source, first_error=first_error)
                         for source in sources

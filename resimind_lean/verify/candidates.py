@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from inspect import cleandoc
 from textwrap import dedent, indent
 
+from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.outline import DEFINITIONS, Outline, outlines
 from resimind_lean.lean.worker import Worker
 
@@ -36,11 +37,23 @@ def passages(reply: str) -> Passages:
 
 def readings(
     worker: Worker, statement: str, replies: Sequence[Passages], timeout: float
-) -> list[tuple[str, ...]]:
-    """For each reply, the whole files that it may stand for, the likeliest first.
+) -> list[tuple[str, ...] | NoAnswerError]:
+    """For each reply, the whole files that it may stand for, likeliest first, or why that is unknown.
 
-    `worker` is shown the replies, so it must not be a judge. Raises `NoAnswerError` if it is silent.
+    `worker` is shown the replies, so it must not be a judge.
     """
+    try:
+        return [*_readings(worker, statement, replies, timeout)]
+    except NoAnswerError as error:
+        if len(replies) == 1:
+            return [error]
+    # One of them is too much for the worker; alone, each answers for itself.
+    return [readings(worker, statement, [reply], timeout)[0] for reply in replies]
+
+
+def _readings(
+    worker: Worker, statement: str, replies: Sequence[Passages], timeout: float
+) -> list[tuple[str, ...]]:
     texts = list(dict.fromkeys([statement, *(text for reply in replies for text in reply)]))
     outlined = dict(zip(texts, outlines(worker, texts, timeout, brief=True), strict=True))
 

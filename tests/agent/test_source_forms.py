@@ -3,6 +3,7 @@
 import pytest
 
 from resimind_lean import Session
+from resimind_lean.agent.portfolio import Scripted
 from resimind_lean.frontends.tools.base import Workbench
 from resimind_lean.frontends.tools.proving import OpenGoal
 from resimind_lean.memory.library import Library
@@ -105,3 +106,29 @@ def test_memory_add_takes_a_module(stored):
     assert records[0].imports == ("import Init.Core", "import Init.Omega")
     assert "Twice.double_eq_general" in records[1].constants
     assert {record.status for record in stored.memory.verify(everything=True)} == {"proved"}
+
+
+def test_a_module_stays_a_module_when_its_proof_uses_a_stored_lemma(stored):
+    list(stored.memory.add("theorem root : ∃ n : Nat, n * n = 1369 := ⟨37, rfl⟩"))
+    result = stored.prove("module\npublic theorem t : ∃ k : Nat, k * k = 1369")
+    assert (result.status, result.premises) == ("proved", ("root",))
+    assert result.proof.startswith("module\n")
+    assert not stored.guarded().run(result.proof).errors
+
+
+def test_a_step_is_harvested_under_names_that_cannot_be_written(stored):
+    script = (
+        "intros\nhave k : ∃ n : Nat, n * n = 1369 ∧ n ≤ 37 + ‹Nat› :=\n  ⟨37, rfl, by omega⟩\nrfl"
+    )
+    statement = "theorem t : ∀ (α : Type) [Inhabited α] (m : Nat), m = m + 1"
+    stored.prove(statement, proposers=lambda _: [Scripted([script])])
+    (step,) = stored.library.records(["proved"]).items
+    assert "1369" in step.statement
+
+
+def test_a_reply_that_cannot_be_outlined_costs_its_neighbours_nothing():
+    statement = f"theorem {CLAIM} := by sorry"
+    rows = [{"statement": statement, "proof": proof} for proof in ("sorry " * 300_000, "omega")]
+    with Session(jobs=1, timeout=3, download=False) as lean:
+        hopeless, honest = lean.verify_many(rows)
+    assert (bool(hopeless), honest.status) == (False, "proved")

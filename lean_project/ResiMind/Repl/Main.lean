@@ -10,7 +10,8 @@ def main (arguments : List String) : IO UInt32 := do
   searchPathRef.set (← addSearchPathFromEnv [])
   let worker : Worker :=
     { channel, timer := ← Timer.start, headers := ← Headers.new, checkers := ← IO.mkRef none
-      kept := ← IO.mkRef {}, lastSource := ← IO.mkRef ("", #[]), project := ← IO.mkRef {} }
+      kept := ← IO.mkRef {}, lastSource := ← IO.mkRef ("", #[]), project := ← IO.mkRef {}
+      empty := ← mkEmptyEnvironment }
   channel.send "ready"
   repeat
     let line ← channel.receive

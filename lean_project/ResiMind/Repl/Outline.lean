@@ -5,7 +5,7 @@ import ResiMind.Repl.Tokens
 Source that has been elaborated is outlined from the trees that Lean parsed, with all its notation.
 
 Any other text is outlined without its imports and without running any of its commands, so that is
-safe in every process and takes microseconds. Lean parses the header and cuts the tokens. Commands
+safe in every process and costs little. Lean parses the header and cuts the tokens. Commands
 are then told apart by the keywords in Lean's own table, and a term is passed over as balanced
 brackets, whatever notation it uses. An outline only says where to cut: Lean elaborates the pieces.
 -/
@@ -183,18 +183,24 @@ private def header (map : FileMap) (stx : Syntax) (errors : MessageLog) : IO Jso
   return json% { lines: $lines, error: $(← errors.toList.head?.mapM (·.data.toString)) }
 
 /-- A `brief` outline has no comments, and for each command only its keyword and its range. -/
-def outline (source : String) (asTactics brief : Bool) (cancel : IO.CancelToken) : IO Json := do
+def outline (empty : Environment) (source : String) (asTactics brief : Bool) (cancel : IO.CancelToken) : IO Json := do
   let input := mkInputContext source "<input>"
   let map := input.fileMap
-  let (stx, _, errors) ← parseHeader input
-  let tokens ← tokenize input (((tokensOf stx).back?.map (·.stop)).getD 0) cancel
+  let all ← tokenize empty input cancel
+  -- Setting up the header's parser takes longer than all the rest.
+  let (stx, errors) ← if all[0]?.any (["module", "prelude", "public", "meta", "import"].contains ·.text) then
+      (fun (stx, _, errors) => (stx.raw, errors)) <$> parseHeader input
+    else pure (Syntax.missing, {})
+  let tokens := match (tokensOf stx).back? with
+    | some last => all.filter (last.stop ≤ ·.start)
+    | none => all
   let categories ← builtinParserCategoriesRef.get
   let parts := if tokens.isEmpty then #[] else if asTactics then tacticsIn map tokens else commandsIn categories map tokens
   let finish : Token := { kind := .literal, text := "", start := ⟨map.source.utf8ByteSize⟩, stop := 0 }
   return json% {
     header: $(← header map stx errors), parts: $(parts.map (part categories map · none brief)), holes: $(holes map tokens),
     opening: $((tokens.extract 0 2).map (·.text)),
-    comments: $(if brief then #[] else comments map (tokensOf stx ++ tokens |>.push finish)) }
+    comments: $(if brief then #[] else comments map (all.push finish)) }
 
 private partial def innermost (command : Syntax) : Syntax :=
   if command.isOfKind ``Command.in then innermost command[2]
@@ -207,9 +213,5 @@ def outlineParsed (map : FileMap) (commands : Array Syntax) : IO Json := do
   return json% {
     parts: $(read.map fun (command, tokens) => part categories map tokens (innermost command) false),
     holes: $(holes map (read.flatMap (·.2))) }
-
-/-- Whether a `sorry` or an `admit` is written from `start` on, outside comments and strings. -/
-def hasHole (input : InputContext) (start : String.Pos.Raw) (cancel : IO.CancelToken) : IO Bool :=
-  return (← tokenize input start cancel).any (·.isHole)
 
 end ResiMind.Repl

@@ -28,6 +28,8 @@ structure Worker where
   channel : Channel
   timer : Timer
   headers : Headers
+  /-- For the tokenizer. It is kept because making one is slow. -/
+  empty : Environment
   checkers : IO.Ref (Option Kernel.Environment)
   kept : IO.Ref (Std.HashMap String Kept)
   /-- The work on the last statement or candidate, and the settings that it was done with. -/
@@ -80,7 +82,7 @@ private def commands (parent : Option Scene) : IO Json := do
       | .ok imports => pure ({ imports, state := Command.mkState imports.env }, start, messages)
       | .error error => return json% { import_error: $(toString error) }
   worker.limit request fun cancel => do
-    let trees ← pure (flag request "trees") <||> (pure (flag request "sites") <&&> hasHole input start.pos cancel)
+    let trees ← pure (flag request "trees") <||> (pure (flag request "sites") <&&> (·.any Token.isHole) <$> tokenize worker.empty input cancel)
     let options : CommandOptions := {
       trees, nameExamples := flag request "audit" || flag request "name_examples"
       whole := flag request "audit" || flag request "statement"
@@ -206,7 +208,7 @@ def answer : IO Json := do
   | "outline", some (.scene _ commands source) => return json% { outlines: [$(← outlineParsed source commands)] }
   | "outline", none => worker.limit request fun cancel => do
     let sources ← field request (Array String) "sources"
-    return json% { outlines: $(← sources.mapM (outline · (flag request "tactics") (flag request "brief") cancel)) }
+    return json% { outlines: $(← sources.mapM (outline worker.empty · (flag request "tactics") (flag request "brief") cancel)) }
   | "targets", some (.scene scene ..) => return listTargets scene
   | "judge", some (.scene scene ..) => worker.limit request fun _ => do judge scene (← field request String "terms")
   | "closure", some (.scene scene ..) => listModules scene.imports.env

@@ -52,15 +52,14 @@ partial def tokensOf (stx : Syntax) (found : Array Token := #[]) : Array Token :
     else if kind == choiceKind then tokensOf stx[0] found
     else parts.foldl (fun found part => tokensOf part found) found
 
-/-- The tokens from `start` on. Text that is no token, such as prose, gives symbols and no error. -/
-def tokenize (input : InputContext) (start : String.Pos.Raw) (cancel : IO.CancelToken) : IO (Array Token) := do
-  let env ← mkEmptyEnvironment
+/-- `env` is an empty environment. Text that is no token, such as prose, gives symbols and no error. -/
+def tokenize (env : Environment) (input : InputContext) (cancel : IO.CancelToken) : IO (Array Token) := do
   let table := getTokenTable env
   let source := input.fileMap.source
   let run (parser : ParserFn) (pos : String.Pos.Raw) :=
     parser.run input { env, options := {} } table ((mkParserState source).setPos pos)
   let mut found := #[]
-  let mut pos := (run whitespace start).pos
+  let mut pos := (run whitespace 0).pos
   repeat
     if input.atEnd pos || (← cancel.isSet) then break
     let first := pos.get source
