@@ -62,9 +62,11 @@ class Shell:
             return str(error)
 
     def _open(self, statement: str) -> str:
-        needs_tactic = "Rat" in statement and not statement.startswith("import")
-        scope = self._session.run(IMPORT) if needs_tactic else self._session
-        self._states = [scope.goal(statement)]
+        outline = self._session.repl.outline(statement)
+        needs_tactic = outline.mentions("Rat") and not outline.header
+        self._states = [
+            (self._session.run(IMPORT) if needs_tactic else self._session).goal(statement)
+        ]
         return str(self._states[0])
 
     def _tactic(self, tactic: str) -> str:

@@ -18,11 +18,15 @@ from resimind_lean.terms.term import Claim, Term
 
 
 class Record(BaseModel):
+    """Frozen data that goes to or from JSON."""
+
     # Schemas are built on first use, since a command needs few of them and start-up counts.
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
 class Request(Record):
+    """One line for the worker."""
+
     def encode(self, timeout: float, free: Sequence[str] = ()) -> bytes:
         """Any request has a time limit, and may carry the keys of states that are to be freed."""
         own = self.__pydantic_serializer__.to_json(self, exclude_none=True)
@@ -42,11 +46,15 @@ class Certify(Request):
 
 
 class Commands(Request):
+    """Elaborates `source` and keeps the result under `key`. The flags are those of `Options`."""
+
     op: Literal["commands"] = "commands"
     key: str
     source: str
     parent: str | None = None
     trees: bool = False
+    sites: bool = False
+    """Keep the trees too if the source has a hole."""
     root_goals: bool = False
     steps: bool = False
     theorems: bool = False
@@ -60,6 +68,8 @@ class Commands(Request):
 
 
 class Tactics(Request):
+    """Runs tactics side by side on the state `parent`."""
+
     op: Literal["tactics"] = "tactics"
     parent: str
     tactics: tuple[tuple[str, str], ...]
@@ -70,33 +80,44 @@ class Tactics(Request):
 
 
 class Describe(Request):
+    """Asks about the state or the environment `parent`."""
+
     op: Literal["goals", "features", "scope", "closure"]
     parent: str
 
 
 class Reply(Record):
+    """One line from the worker. It is `missing` if the worker lacks the request's parent."""
+
     error: str | None = None
     timed_out: bool = False
     missing: bool = False
 
     def failure(self, timeout: float) -> NoAnswer | None:
+        """Why this is no answer to a request with that time-out, or None if it is one."""
         if self.timed_out:
             return timed_out(timeout)
         return NoAnswer(self.error) if self.error else None
 
 
 class Certified(Reply):
+    """The kernel's answer to `Certify`."""
+
     accepted: bool = False
     kernel_nanos: int = 0
 
 
 class Judge(Request):
+    """Replays a candidate's `terms` against the statement `parent`."""
+
     op: Literal["judge"] = "judge"
     parent: str
     terms: str
 
 
 class Judged(Certified):
+    """The answer to `Judge`, with the `reason` for a refusal."""
+
     reason: str | None = None
     by_kernel: bool = False
 
@@ -109,11 +130,14 @@ class Position(Record):
 
 
 def offsets_in(source: str) -> Callable[[Position], int]:
+    """A function from a position in the source to its index."""
     starts = [0, *(match.end() for match in re.finditer("\n", source))]
     return lambda position: starts[position.line - 1] + position.column
 
 
 class Message(Record):
+    """Something that Lean reported about some source."""
+
     severity: Literal["info", "warning", "error"]
     start: Position
     end: Position | None = None
@@ -123,10 +147,108 @@ class Message(Record):
         return f"{self.start.line}:{self.start.column}: {self.severity}: {self.text}"
 
 
-class Mention(Record):
-    name: str
+class Extent(Record):
+    """A stretch of source."""
+
     start: Position
     end: Position
+
+
+class HeaderLine(Extent):
+    """`module`, `prelude`, or an import of `module` with its `public`, `meta` and `all`."""
+
+    text: str
+    module: str | None
+
+
+class Header(Record):
+    """What comes before a file's commands, and Lean's first objection to it."""
+
+    lines: tuple[HeaderLine, ...] = ()
+    error: str | None = None
+
+
+class Name(Extent):
+    """An identifier, without needless quotes."""
+
+    text: str
+
+
+class Binder(Extent):
+    """A bracket in a declaration's signature, with the names before its colon."""
+
+    names: tuple[str, ...]
+    bracket: str
+
+
+class Value(Extent):
+    """What opens a declaration's value: `:=`, `:= by`, `where`, or the `|` of its first equation."""
+
+    by_tactics: bool
+    is_empty: bool
+
+
+class Part(Extent):
+    """One command, or one tactic of a script."""
+
+    keyword: str
+    """Its first token after the modifiers."""
+    is_command: bool = False
+    """Whether that is the keyword of a built-in command."""
+    modifiers: tuple[str, ...] = ()
+    """Such as `private`. A doc comment is `/--`, and attributes are `@[`."""
+    name: Name | None = None
+    """Of a declaration or a scope."""
+    binders: tuple[Binder, ...] = ()
+    has_type: bool = False
+    value: Value | None = None
+    identifiers: tuple[str, ...] = ()
+    opens: tuple[str, ...] = ()
+    """The namespaces that it opens or enters."""
+
+
+class Blank(Extent):
+    """A `sorry` or an `admit`, as it is written."""
+
+    text: str
+    follows: str
+    """The token before it."""
+    assigned_at: Position | None
+    """The `:=` of `:= sorry` or `:= by sorry`."""
+    ends_line: bool
+
+
+class Outlined(Record):
+    """Where the parts of one source are."""
+
+    header: Header = Field(default_factory=Header)
+    parts: tuple[Part, ...]
+    holes: tuple[Blank, ...]
+    opening: tuple[str, ...] = ()
+    """The first two tokens after the header."""
+    comments: tuple[Extent, ...] = ()
+
+
+class ListOutlines(Request):
+    """Of the `sources`, or else of the commands that made `parent`, as Lean parsed them."""
+
+    op: Literal["outline"] = "outline"
+    sources: tuple[str, ...] = ()
+    parent: str | None = None
+    tactics: bool = False
+    brief: bool = False
+
+
+class Outlines(Reply):
+    """The answer to `ListOutlines`."""
+
+    outlines: tuple[Outlined, ...] = ()
+
+
+class Mention(Extent):
+    """A constant where a tactic names it."""
+
+    name: str
 
 
 class Traced(Record):
@@ -154,6 +276,8 @@ class Site(Record):
 
 
 class Stepped(Reply):
+    """What one tactic did."""
+
     status: str = "failed"
     detail: str = ""
     messages: tuple[Message, ...] = ()
@@ -168,14 +292,23 @@ class Stepped(Reply):
 
 
 class Steps(Reply):
+    """The answer to `Tactics`."""
+
     steps: tuple[Stepped, ...] = ()
 
 
 class Hypothesis(Record):
+    """One entry of a goal's context, as Lean prints it."""
+
     name: str
     type: str
     value: str | None = None
     is_proof: bool
+    head: str | None = Field(default=None, exclude=True, repr=False)
+    """The constant that its type applies, such as `List` or `Or`."""
+    is_instance: bool = Field(default=False, exclude=True, repr=False)
+    is_accessible: bool = Field(default=True, exclude=True, repr=False)
+    """Whether a tactic can name it."""
 
 
 class Algebra(Record):
@@ -200,6 +333,8 @@ class Features(Record):
 
 
 class Goal(Record):
+    """One goal, as text and as data."""
+
     case: str | None
     hypotheses: tuple[Hypothesis, ...]
     target: str
@@ -208,6 +343,8 @@ class Goal(Record):
     own_definitions: tuple[str, ...]
     """Those of the constants that the source defines and does not import."""
     text: str
+    last_type: str | None = Field(default=None, exclude=True, repr=False)
+    """The name that the type of its last variable starts with."""
     algebra: Algebra | None = Field(exclude=True, repr=False)
     pattern: Term = Field(exclude=True, repr=False)
     canonical: str = Field(exclude=True, repr=False)
@@ -215,10 +352,14 @@ class Goal(Record):
 
 
 class Described(Reply):
+    """The answer to `Describe` for `goals`."""
+
     goals: tuple[Goal, ...] = ()
 
 
 class Featured(Reply):
+    """The answer to `Describe` for `features`."""
+
     features: Features = Features()
 
 
@@ -231,9 +372,10 @@ class Scope(Reply):
 
 
 class Declared(Record):
+    """A declaration that the audit has checked."""
+
     name: str
     start: Position
-    name_at: Position
     is_proof: bool
     statement: str
     goal: Goal
@@ -246,6 +388,8 @@ class Declared(Record):
 
 
 class Command(Record):
+    """What one audited command declared and used."""
+
     kind: str
     is_example: bool
     start: Position
@@ -258,10 +402,13 @@ class Command(Record):
     forbidden: tuple[str, ...]
 
     def covers(self, position: Position) -> bool:
+        """Whether the position is on one of the command's lines."""
         return self.start.line <= position.line <= self.end.line
 
 
 class Elaborated(Reply):
+    """The answer to `Commands`."""
+
     import_error: str | None = None
     refused: bool = False
     messages: tuple[Message, ...] = ()
@@ -271,21 +418,29 @@ class Elaborated(Reply):
 
 
 class Target(Record):
+    """A declaration with a `sorry`. `token` is its name in a form that loses nothing."""
+
     name: str
     is_theorem: bool
     token: str
 
 
 class ListTargets(Request):
+    """Asks what the statement `parent` leaves to be proved."""
+
     op: Literal["targets"] = "targets"
     parent: str
 
 
 class Targets(Reply):
+    """The answer to `ListTargets`."""
+
     targets: tuple[Target, ...] = ()
 
 
 class ElaborateCandidate(Request):
+    """Turns untrusted `source` into terms. A `shared` worker declines what could run code."""
+
     op: Literal["candidate"] = "candidate"
     statement: str
     source: str
@@ -296,6 +451,8 @@ class ElaborateCandidate(Request):
 
 
 class CandidateTerms(Reply):
+    """The answer to `ElaborateCandidate`. `isolate` asks for a process of its own."""
+
     isolate: bool = False
     import_error: str | None = None
     messages: tuple[Message, ...] = ()
@@ -304,22 +461,30 @@ class CandidateTerms(Reply):
 
 
 class ListModules(Request):
+    """Loads the built modules in `folder` that the `roots` reach."""
+
     op: Literal["modules"] = "modules"
     folder: str
     roots: tuple[str, ...]
 
 
 class BuiltModule(Record):
+    """A module, with the files that Lake made for it."""
+
     name: str
     files: tuple[Path, ...]
     imports: tuple[str, ...]
 
 
 class BuiltModules(Reply):
+    """The answer to `ListModules`."""
+
     modules: tuple[BuiltModule, ...] = ()
 
 
 class Inspect(Request):
+    """Replays the named modules in the kernel, and reports on their declarations."""
+
     op: Literal["inspect"] = "inspect"
     names: tuple[str, ...]
     outside: tuple[str, ...]
@@ -327,20 +492,27 @@ class Inspect(Request):
 
 
 class Rest(Record):
+    """A `path` from the declaration at `line` to something that it may not rest on."""
+
     line: int
     path: tuple[str, ...]
 
 
 class Wording(Record):
+    """What a declaration says, and the constants that it says it with."""
+
     text: str
     """The declaration without its proof. Once it has left the worker, just its hash."""
     uses: tuple[str, ...]
 
     def hashed(self) -> "Wording":
+        """The same, with a hash for its text."""
         return Wording(text=sha256(self.text.encode()).hexdigest(), uses=self.uses)
 
 
 class Meaning(Record):
+    """A declaration's wording, by which a lock notices a change."""
+
     name: str
     line: int
     locked: bool
@@ -350,6 +522,8 @@ class Meaning(Record):
 
 
 class Inspected(Record):
+    """What `Inspect` found in one module."""
+
     refusal: str | None
     declarations: int
     rests: tuple[Rest, ...]
@@ -358,10 +532,14 @@ class Inspected(Record):
 
 
 class Inspection(Reply):
+    """The answer to `Inspect`."""
+
     inspected: tuple[Inspected, ...] = ()
 
 
 class Module(Record):
+    """A module's place among the imports."""
+
     name: str
     file: str = ""
     key: str = ""
@@ -378,14 +556,20 @@ class Module(Record):
 
 
 class ImportedModule(Module):
+    """A module that an environment has loaded."""
+
     olean: Path
 
 
 class ImportedModules(Reply):
+    """The answer to `Describe` for `closure`."""
+
     modules: tuple[ImportedModule, ...] = ()
 
 
 class IndexModule(Request):
+    """Asks for the declarations of a module that `parent` imports."""
+
     op: Literal["index"] = "index"
     parent: str
     module: str
@@ -393,6 +577,8 @@ class IndexModule(Request):
 
 
 class IndexEntry(Record):
+    """One declaration, as the index of premises needs it."""
+
     name: str
     is_proof: bool
     start: Position
@@ -409,6 +595,8 @@ class IndexEntry(Record):
 
 
 class IndexEntries(Reply):
+    """The answer to `IndexModule`."""
+
     declarations: tuple[IndexEntry, ...] = ()
 
 
@@ -416,6 +604,7 @@ Answer = TypeVar("Answer", bound=Reply)
 
 
 def ask(worker: Worker, request: Request, kind: type[Answer], timeout: float) -> Answer:
+    """Sends the request and waits for a reply of that kind. Raises `NoAnswerError` if none comes."""
     line = worker.submit(request.encode(timeout), timeout).result()
     if isinstance(line, NoAnswer):
         raise NoAnswerError(line.reason)

@@ -19,9 +19,9 @@ from resimind_lean.premises import ranker_cache
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim
 
-_INSTANCES = 4
-_SECONDS_FOR_A_HYPOTHESIS = 2.0
-_LOADED = 16
+_INSTANCES = 4  # Of one lemma in one goal. Each costs a check for every hypothesis.
+_SECONDS_FOR_A_HYPOTHESIS = 2.0  # One that takes longer counts as missing, so a search stays quick.
+_LOADED = 16  # Lean checks each stored lemma again when it is loaded.
 DISCHARGE = "solve | assumption | omega | decide | grind"
 
 
@@ -71,7 +71,7 @@ def for_statement(
     view: View, repl: Repl, source: str, horizon: Horizon | None, wanted: int
 ) -> tuple[Goal, list[Lemma]]:
     """The stored lemmas that apply, and then the indexed premises that rank highest."""
-    named = mentioned(view, source)
+    named = mentioned(view, repl.outline(source))
     state = Support(view, named).run(repl, source).last_goal()
     goal = state.goals[0]
     seen = replace(horizon or Horizon.of_scope(view, state.scope()), seq=0)
