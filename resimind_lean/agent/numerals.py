@@ -15,12 +15,15 @@ macro_rules | `($a ^ $n:num) => `(rightact% HPow.hPow $a ($n : Nat))"""
 OVER_NAT = "numbers with no type are read over `Nat`, where 1/2 = 0 and 2 - 3 = 0"
 
 
-def rational_reading(natural: Text) -> Text | None:
-    """The text with `Rat` for its untyped numbers, if a goal subtracts or divides and that changes it."""
-    if "-" not in natural.source and "/" not in natural.source:
+def rational_reading(natural: Text, *, bare: bool) -> Text | None:
+    """The text with `Rat` for its untyped numbers, if that changes it.
+
+    A whole theorem is looked at only if a goal subtracts or divides, and a `bare` formula always.
+    """
+    if not bare and "-" not in natural.source and "/" not in natural.source:
         return None  # This saves an elaboration.
     first = _goals(natural)
-    if not any(_ROUNDING.intersection(goal.constants) for goal in first):
+    if not any(_rounds(goal) or (bare and "Nat" in goal.constants) for goal in first):
         return None
     rational = replace(natural, setting=_RATIONAL_NUMERALS)
     same = [goal.canonical for goal in first] == [goal.canonical for goal in _goals(rational)]
@@ -30,15 +33,24 @@ def rational_reading(natural: Text) -> Text | None:
 def require_agreement(
     natural: Text, rational: Text, unproved: Callable[[Text], Sequence[tuple[Goal, Residual]]]
 ) -> None:
-    """Raises `InputError` if the rational reading has `unproved` goals and the natural one has none."""
-    if _goals(rational) and (stuck := unproved(rational)) and not unproved(natural):
-        goal, residual = stuck[0]
+    """Raises `InputError` if the natural reading is proved and the rational one is false.
+
+    If it subtracts or divides, it is enough that the rational one is left `unproved`.
+    """
+    if not (_goals(rational) and (stuck := unproved(rational))):
+        return
+    goal, residual = stuck[0]
+    if (_rounds(goal) or residual.counterexample is not None) and not unproved(natural):
         outcome = "was not proved" if residual.counterexample is None else "is false"
         raise InputError(
             f"ambiguous: `{goal.target}` holds over `Nat`, where division rounds down and "
             f"subtraction stops at 0, but over `Rat` it {outcome}; "
             "give the type, as in `(1 : Nat)` or `(1 : Rat)`"
         )
+
+
+def _rounds(goal: Goal) -> bool:
+    return not _ROUNDING.isdisjoint(goal.constants)
 
 
 def _goals(reading: Text) -> list[Goal]:

@@ -72,7 +72,7 @@ class Prover:
             outline = self.repl.outline(statement)
             imports = (IMPORT,) if outline.mentions("Rat") and not outline.header else ()
             text = self._text(self._in_context(outline.with_sorry()), imports)
-            if rational := rational_reading(text):
+            if rational := rational_reading(text, bare=not outline.theorems):
                 self.tally.reading = OVER_NAT
                 # Whoever writes a whole theorem has chosen Lean's rules. A bare formula may be anyone's.
                 if not outline.theorems:

@@ -392,6 +392,8 @@ class Command(Record):
 
     kind: str
     is_example: bool
+    hides_errors: bool
+    """Whether it is a declaration under `#guard_msgs`."""
     start: Position
     end: Position
     constants: tuple[str, ...]

@@ -151,6 +151,8 @@ def test_kiminas_older_client_connects_and_sees_every_gap(server):
         "unsafe def t : False := t": wrong,
         "unsafe def _t : False := _t": wrong,
         "axiom t : 1 = 2": wrong,
+        "#guard_msgs (drop all) in theorem t : Flase := foo": wrong,
+        "/-- info: 2 -/\n#guard_msgs in #eval 1 + 1": valid,
         "#exit\ntheorem t : 1 = 2 := rfl": wrong,
     }
     codes = [{"custom_id": number, "proof": proof} for number, proof in enumerate(cases)]

@@ -126,6 +126,21 @@ def test_a_helper_before_a_locked_statement_changes_nothing(run, project):
     assert changed(MATCHING.replace("| 0 => 0", "| 1 => 0")) == {"small"}
 
 
+def test_nor_does_another_proof_in_a_definition_or_another_name_for_a_universe(run, project):
+    source = """import P.C
+def first (n : Nat) : Fin (n + 1) := ⟨0, by omega⟩
+theorem zero : (first 1).1 = (first 1).1 := rfl
+theorem same.{u} (α : Type u) (a : α) : a = a := rfl
+"""
+    (project / "P.lean").write_text(source)
+    assert run("ci", project, "--lock").returncode == 0
+    renamed = source.replace("{u} (α : Type u)", "{v} (α : Type v)")
+    (project / "P.lean").write_text(renamed.replace("by omega", "Nat.succ_pos n"))
+    assert run("ci", project).returncode == 0
+    (project / "P.lean").write_text(source.replace("⟨0,", "⟨n,"))
+    assert [row["name"] for row in run("ci", project, "--json").rows] == ["zero"]
+
+
 def test_a_lock_with_literal_hashes_still_holds(run, project):
     (project / "resimind.lock").write_text(LOCK_OF_0_1_0)
     (project / "P.lean").write_text(f"import P.C\n{MATCHING}")

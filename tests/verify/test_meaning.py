@@ -112,3 +112,19 @@ def test_tactics_get_a_link_with_its_divisors(lean):
 def test_a_divisor_too_large_to_expand_is_not_proved_away(lean):
     large = "(a + b + c + d + f + g + h + k + 1)^200"
     assert lean.prove(f"0/({large} - {large}) = 0").status in ("unknown", "undefined")
+
+
+def test_a_bare_formula_that_is_false_over_rat_is_ambiguous(lean):
+    assert "over `Rat` it is false" in lean.prove("∀ x, x ≥ 0", budget=BRIEF).error
+    assert lean.prove("¬ ∃ x, 2 * x = 1", budget=BRIEF).reading
+    assert lean.prove("∀ x : Nat, x ≥ 0", budget=BRIEF).status == "proved"
+
+
+def test_a_helper_may_change_a_proof_inside_the_statement_and_nothing_else(lean):
+    stated = (
+        "theorem t (a : Array Nat) (h : a.size = 3) : a[{0}]'(by simp [h]) = a[{0}]'(by simp [h])"
+    )
+    helper = "@[simp] theorem one : (1 < 3) = True := by decide\n"
+    statement = f"{stated.format(1)} := sorry"
+    assert lean.verify(statement, f"{helper}{stated.format(1)} := rfl").status == "proved"
+    assert lean.verify(statement, f"{helper}{stated.format(2)} := rfl").status == "rejected"

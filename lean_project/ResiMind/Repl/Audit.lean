@@ -47,6 +47,8 @@ private def command (imports : Imports) (checked : Kernel.Environment) (env : En
   return json% {
     kind: $(kindOf elaborated.command),
     is_example: $((elaborated.command.find? (·.isOfKind ``Parser.Command.example)).isSome),
+    hides_errors: $((elaborated.command.find? (·.isOfKind ``guardMsgsCmd)).any
+      (·.find? (·.isOfKind ``Parser.Command.declaration) |>.isSome)),
     start: $(fileMap.toPosition start),
     "end": $(fileMap.toPosition (elaborated.command.getTailPos?.getD start)),
     constants: $(((if own.isEmpty then names else own).map spelled).qsort (· < ·)),

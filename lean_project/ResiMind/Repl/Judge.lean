@@ -22,12 +22,9 @@ def targets (scene : Scene) : Array ConstantInfo :=
   let stray := made.filter fun info => unfinished info && !covered.contains info.name
   named.qsort (·.name.lt ·.name) ++ stray.qsort (·.name.lt ·.name)
 
-private def normal (sent : Sent) (e : Expr) : Expr :=
-  e.instantiateLevelParams sent.levels (sent.levels.mapIdx fun i _ => .param (.num `u i))
-
 private def same (trusted sent : Sent) : Bool :=
-  trusted.kind == sent.kind && trusted.levels.length == sent.levels.length &&
-    normal trusted trusted.type == normal sent sent.type && normal trusted trusted.value == normal sent sent.value
+  trusted.kind == sent.kind && trusted.levels == sent.levels && trusted.type == sent.type &&
+    trusted.value == sent.value
 
 private def table (text : String) : Except String (Std.HashMap Name Sent) :=
   return .ofList <| (← decode text).toList.map fun each => (each.name, each)
@@ -61,7 +58,9 @@ private def assemble (scene : Scene) (text : String) : Except String (Std.HashMa
     (reach locked.get? shared fun _ => false).valuesArray.map (Sent.of · |>.withoutProof)
   let loose (name : Name) := !locked.contains name || (auxiliary scene.state.env name && !isGoal name)
   let unfolded (side : Std.HashMap Name Sent) : Array Sent := Id.run <| (·.run' {}) <|
-    (shared.filterMap side.get?).mapM (m := UnfoldM) (·.unfolded fun name => if loose name then side[name]? else none)
+    (shared.filterMap side.get?).mapM (m := UnfoldM) fun each =>
+      each.unfolded (fun name => if loose name then side[name]? else none)
+        (scene.state.env.toKernelEnv.find? · |>.map (·.type))
   let unchanged := NameSet.ofArray <| ((unfolded trusted).zip (unfolded sent)).filterMap fun (ours, theirs) =>
     if same ours theirs then some ours.name else none
   for goal in goals do

@@ -71,7 +71,8 @@ private def wording (imports : Imports) (sent : Transport.Sent) : Json :=
   json% { text: $(Transport.encode #[sent]), uses: $uses }
 
 /-- Each constant of a module, with and without the auxiliaries of that module and those `below`. -/
-private def meaningsOf (imports : Imports) (data : ModuleData) (below : Array ModuleData) : Array Json :=
+private def meaningsOf (imports : Imports) (env : Kernel.Environment) (data : ModuleData)
+    (below : Array ModuleData) : Array Json :=
   let made : Std.HashMap Name ConstantInfo := (below.push data).foldl (init := {}) fun made module =>
     let written := lines module
     made.insertMany <| (module.constants.filter (!written.contains ·.name)).map fun info => (info.name, info)
@@ -79,7 +80,7 @@ private def meaningsOf (imports : Imports) (data : ModuleData) (below : Array Mo
   Id.run <| (·.run' {}) <| data.constants.mapM (m := Transport.UnfoldM) fun info => do
     let sent := (Transport.Sent.of info).withoutProof
     let unfolded ← if made.contains info.name && sent.kind == "definition" then pure sent
-      else sent.unfolded (made[·]?.map .of)
+      else sent.unfolded (made[·]?.map .of) (env.find? · |>.map (·.type))
     let locked := info matches .thmInfo _ && lines.contains info.name && !isPrivateName info.name
     return json% {
       name: $(info.name), line: $(lines.getD info.name 0), locked: $locked,
@@ -111,7 +112,7 @@ def Project.inspect (project : Project) (outside : Imports) (load : Array Name �
     -- Auxiliary declarations go unlisted if a listed one leads through them.
     for root in named ++ affected.filter fun a => !lines.contains a && !named.any (·.isPrefixOf a) do
       rests := rests.push (json% { line: $(lines.getD root 1), path: $(path next root) })
-  let meant := if meanings then meaningsOf imports data (own.filterMap (project[·]?.map (·.data))) else #[]
+  let meant := if meanings then meaningsOf imports after data (own.filterMap (project[·]?.map (·.data))) else #[]
   return (replayed, [("rests", .arr rests), ("meanings", .arr meant), ("declarations", toJson roots.size)])
 
 end ResiMind.Repl

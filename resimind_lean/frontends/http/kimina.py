@@ -69,6 +69,9 @@ def _messages(result: Environment) -> list[Message]:
         messages.append(Message(severity="warning", start=start, text=_OLD_WARNING))
     excused = {"sorryAx"} if result.sorries or result.errors else set()
     for command in result.commands:
+        if command.hides_errors:
+            text = "`#guard_msgs` may hide an error in this declaration"
+            messages.append(Message(severity="error", start=command.start, text=text))
         if gaps := sorted(set(command.forbidden) - excused):
             text = f"{command.constants[0]} rests on {', '.join(gaps)}"
             messages.append(Message(severity="error", start=command.start, text=text))
