@@ -102,7 +102,8 @@ def conclude (state : ProofState) (cancel : IO.CancelToken) : IO (List (String √
   let forbidden ‚Üê state.task.imports.forbiddenAxioms checked used
   if forbidden.contains ``sorryAx then return status "sorry"
   unless forbidden.isEmpty do return status "axioms" (", ".intercalate (forbidden.toList.map toString))
-  return ("cites", toJson (cited state.task.base (used ++ added.valuesArray.flatMap mentions))) :: status "accepted"
+  let cites := cited state.task.base (used ++ added.valuesArray.flatMap mentions)
+  return ("cites", toJson (cites.map privateToUserName)) :: status "accepted"
 
 end ProofState
 end ResiMind.Repl
