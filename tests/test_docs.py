@@ -24,3 +24,17 @@ def test_the_readme_shows_real_output(run):
         r"\$ resimind-lean (.*?)\n(.*?)```", PAGES[0].read_text(), re.DOTALL
     ).groups()
     assert run(*shlex.split(command)).stdout.startswith(output)
+
+
+def test_the_trusted_files_are_listed_with_their_sizes():
+    listed = {
+        ROOT / folder / name: int(lines)
+        for folder, files in re.findall(
+            r"^\| `(\S+/)` \| (.*?) \|", (ROOT / "docs/trust.md").read_text(), re.M
+        )
+        for name, lines in re.findall(r"`(\S+)` (\d+)", files)
+    }
+    for folder in ("kernel", "reading"):
+        assert set((ROOT / "resimind_lean" / folder).glob("[!_]*.py")) <= set(listed)
+    sizes = {path: len(path.read_text().splitlines()) for path in listed}
+    assert sizes == pytest.approx(listed, rel=0.2, abs=10)
