@@ -29,7 +29,16 @@ inductive Witness where
 
 namespace Witness
 
-def lookup (facts : List Claim) (index : Nat) : Claim := facts.getD index ⟨.eq, .num 0, .num 0⟩
+/-- `List.getD` by raw recursors, since the kernel walks the facts once for each that is cited. -/
+noncomputable def lookup (facts : List Claim) : Nat → Claim :=
+  List.rec (fun _ => ⟨.eq, .num 0, .num 0⟩) (fun c _ rest i => Nat.rec c (fun j _ => rest j) i) facts
+
+theorem lookup_eq (facts : List Claim) (i : Nat) : lookup facts i = facts.getD i ⟨.eq, .num 0, .num 0⟩ := by
+  induction facts generalizing i with
+  | nil => rfl
+  | cons c rest ih => cases i with
+    | zero => rfl
+    | succ j => exact ih j
 
 noncomputable def term (facts : List Claim) (w : Witness) : Term :=
   Witness.rec (fun i => (lookup facts i).difference) .num (fun n => .div (.num (nat_lit 1)) (.num n))
@@ -38,7 +47,7 @@ noncomputable def term (facts : List Claim) (w : Witness) : Term :=
 
 /-- `term` as a program, for the planner. -/
 def termCompiled (facts : List Claim) : Witness → Term
-  | fact i => (lookup facts i).difference
+  | fact i => (facts.getD i ⟨.eq, .num 0, .num 0⟩).difference
   | num n => .num n
   | inverse n => .div (.num 1) (.num n)
   | any t => t
@@ -49,7 +58,7 @@ def termCompiled (facts : List Claim) : Witness → Term
 
 @[csimp] theorem term_eq_termCompiled : @term = @termCompiled := by
   funext facts w
-  induction w <;> simp_all [term, termCompiled]
+  induction w <;> simp_all [term, termCompiled, lookup_eq]
 
 noncomputable def sign (facts : List Claim) (w : Witness) : Sign :=
   Witness.rec (fun i => (lookup facts i).sign)
@@ -92,7 +101,7 @@ theorem sign_term {x : Nat → α} {facts : List Claim} (true_ : ∀ c ∈ facts
   induction w with
   | fact i =>
     refine Claim.sign_difference ?_
-    rw [Witness.lookup, List.getD_eq_getElem?_getD]
+    rw [Witness.lookup_eq, List.getD_eq_getElem?_getD]
     cases found : facts[i]?
     · rfl
     · exact true_ _ (List.mem_of_getElem? found)
