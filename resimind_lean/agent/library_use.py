@@ -20,7 +20,7 @@ from resimind_lean.memory.admission import certified
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.intake import Intake, examine
 from resimind_lean.memory.library import Library
-from resimind_lean.memory.loading import Support, is_importable, mentioned
+from resimind_lean.memory.loading import Support, compatible, is_importable, mentioned
 from resimind_lean.memory.lookup import candidates
 from resimind_lean.memory.records import Lemma, key_of_goal
 from resimind_lean.premises import ranker_cache
@@ -66,7 +66,9 @@ class LibraryUse:
             )
             found += (lemma for lemma in fitting if can_load(lemma, may_import=not is_module))
             found += (lemma for lemma in view.records(related) if can_load(lemma, may_import=False))
-        return list({lemma.id: lemma for lemma in found}.values())
+        ambiguous = view.clashes().keys()  # A proof could not say which record it means.
+        citable = {x.id: x for x in found if x.applied_as not in ambiguous}
+        return compatible(view, mentioned(view, outline), citable.values())
 
     def proposer(self, proof: TacticProof, lemmas: Sequence[Lemma]) -> Memory:
         """The proposer of the loaded `lemmas`, and of indexed premises, for this proof."""

@@ -1,6 +1,7 @@
 """Checking records again: after a revocation, damage to the log, a new toolchain, or a merge."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from resimind_lean.errors import InputError, NoAnswerError, SetupError, StorageError
@@ -69,11 +70,9 @@ class Rechecker:
                 status = "quarantined" if lemma.status == "quarantined" else "suspect"
                 yield lemma.model_copy(update={"status": status, "reason": str(error)})
                 continue
-            unchanged = (lemma.status, lemma.lean_version, lemma.parents) == (
-                fresh.status,
-                version,
-                fresh.parents,
-            )
+            before = (lemma.status, lemma.lean_version, lemma.parents)
+            moved = fresh.key == lemma.key and not {*lemma.needs} <= {*fresh.needs, *fresh.parents}
+            unchanged = before == (fresh.status, version, fresh.parents) and not moved
             yield (
                 lemma
                 if unchanged or self.library.frozen
@@ -133,17 +132,22 @@ class Rechecker:
             ]
 
     def _recheck(self, lemma: Lemma, pending: Submission | None) -> Lemma:
+        view = self.library.view()
+        for old in view.records(map(number_of, (*lemma.parents, *lemma.needs))):
+            if old.status == "revoked" and old.kind == "definition" and not old.module:
+                _require_no_rival(view, old)
         try:
-            return self._rechecked(lemma, self.library.view(), pending)
+            return self._rechecked(lemma, view, pending)
         except InputError:
             if lemma.status != "suspect" or lemma.kind != "theorem" or not lemma.source:
                 raise
-            if fresh := self._proved_anew(lemma):
-                return fresh
+            with suppress(InputError):
+                if fresh := self._proved_anew(lemma):
+                    return fresh
             raise
 
     def _rechecked(self, lemma: Lemma, home: View, pending: Submission | None) -> Lemma:
-        """Its own proof, on whatever now bears the names that it needs."""
+        """Its own proof, on the records that it needs or on what has taken their place."""
         if pending:
             outcome = pending.outcome()
             if isinstance(outcome, Theorem):
@@ -153,7 +157,7 @@ class Rechecker:
             raise InputError("it has no proof")
         view = self.library.view()
         needed = [
-            self._counterpart(view, old)
+            self._counterpart(view, home, old)
             for old in home.records(map(number_of, (*lemma.parents, *lemma.needs)))
             if not old.module
         ]
@@ -180,13 +184,17 @@ class Rechecker:
                 raise
             raise InputError(str(error)) from error
 
-    def _counterpart(self, view: View, old: Lemma) -> Lemma:
-        """Here, the proved record with that name; for a generated name, with that statement."""
+    def _counterpart(self, view: View, home: View, old: Lemma) -> Lemma:
+        """Itself while it stands; else the record with its name, or if need be its statement."""
+        if home.store is view.store and old.status == "proved":
+            return old
         found = (
-            [*view.named([old.name], indexed=False).values()]
+            [*view.meant_by([old.name], indexed=False).values()]
             if old.source is not None
             else view.with_keys([old.key])
         )
+        if found and found[-1].key != old.key:
+            home.meant_by([old.name])  # Raises if it may be the other library's namesake.
         if not found or found[-1].status != "proved":
             raise InputError(
                 f"it needs {old.name}, which is {found[-1].status if found else 'absent'}"
@@ -194,7 +202,17 @@ class Rechecker:
         return found[-1]
 
     def _proved_anew(self, lemma: Lemma) -> Lemma | None:
-        stated = f"theorem {lemma.name} : {lemma.statement} := by\n  sorry"
+        """From the statement as it was written, or failing that as Lean prints it, which drops types."""
+        outline = self.repl.outline(source := lemma.source or "")
+        for part in reversed(outline.theorems):
+            if part.value:
+                start, end = outline.offset(part.value.start), outline.offset(part.end)
+                source = f"{source[:start]}:= by\n{' ' * part.start.column}  sorry{source[end:]}"
+        with suppress(InputError):
+            return self._proved_as(lemma, source)
+        return self._proved_as(lemma, f"theorem {lemma.name} : {lemma.statement} := by\n  sorry")
+
+    def _proved_as(self, lemma: Lemma, stated: str) -> Lemma | None:
         try:
             found = self.reprove("\n".join([*lemma.imports, stated]))
         except StorageError:  # A lemma that the search was offered no longer checks.
@@ -203,8 +221,18 @@ class Rechecker:
             return None
         outline = self.repl.outline(found[0])
         fresh = self._examined(found[1], outline.body().strip(), outline.imports)
-        # The printed statement must have read back as the very same one.
-        return fresh if fresh.key == lemma.key else None
+        if fresh.key != lemma.key:
+            raise InputError("its proof fails, and its statement no longer reads as it did")
+        return fresh
+
+
+def _require_no_rival(view: View, old: Lemma) -> None:
+    """A definition that stood beside the revoked one is no correction of it."""
+    query = "SELECT min(since) FROM versions WHERE lemma = :old AND status = 'revoked'"
+    ((revoked_at,),) = view.select(query, old=old.number)
+    for new in view.meant_by([old.name], indexed=False).values():
+        if new.status != "revoked" and new.number < revoked_at and new.key != old.key:
+            raise InputError(f"it needs the revoked {old.name}, {old.id}; {new.id} is another one")
 
 
 def library_findings(

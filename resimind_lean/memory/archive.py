@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from resimind_lean.memory.history import UNREADABLE, Entry
 from resimind_lean.memory.patterns import as_term, path_of, triggers
-from resimind_lean.memory.recall import REF_DIGITS, Event, Head
+from resimind_lean.memory.recall import REF_DIGITS, RESTORED, Event, Head
 from resimind_lean.memory.records import Lemma, id_of, number_of
 
 FOREVER = 2**62
@@ -30,6 +30,7 @@ CREATE INDEX lemmas_by_key ON lemmas (key);
 CREATE TABLE versions (lemma INTEGER, since INTEGER, until INTEGER, status, offset, reason, superseded_by,
                        PRIMARY KEY (lemma, since)) WITHOUT ROWID;
 CREATE TABLE names (name TEXT, lemma INTEGER, PRIMARY KEY (name, lemma)) WITHOUT ROWID;
+CREATE TABLE reused_names (name TEXT PRIMARY KEY) WITHOUT ROWID;
 CREATE TABLE edges (child INTEGER, parent INTEGER, used, since INTEGER, until INTEGER);
 CREATE INDEX edges_up ON edges (child);
 CREATE INDEX edges_down ON edges (parent);
@@ -52,6 +53,11 @@ WITH RECURSIVE reached(lemma) AS (
   VALUES (?) UNION SELECT child FROM edges JOIN reached ON parent = lemma WHERE used AND until = {FOREVER})
 SELECT lemma FROM reached JOIN versions USING (lemma) WHERE until = {FOREVER} AND status = 'proved'
 """
+_REFS = f"""
+SELECT hash FROM events WHERE seq IN (:n, (SELECT min(since) FROM versions WHERE lemma = :n AND
+  offset = (SELECT offset FROM versions WHERE lemma = :n AND until = {FOREVER}))) ORDER BY seq
+"""
+_REUSED = "INSERT OR IGNORE INTO reused_names SELECT name FROM names WHERE name = ? AND lemma != ?"
 _NOT_PROVED = f"""
 SELECT value, status FROM json_each(?) LEFT JOIN versions ON lemma = value AND until = {FOREVER}
 WHERE status IS NOT 'proved'
@@ -83,11 +89,10 @@ class Archive:
         db.executescript(_SCHEMA)
         return cls(db, Head())
 
-    def hash_of(self, lemma_id: str) -> str:
-        """Returns the start of the hash of the event that admitted that record."""
-        query = "SELECT hash FROM events WHERE seq = ?"
-        row = self.db.execute(query, [number_of(lemma_id)]).fetchone()
-        return str(row[0]) if row else "lost"
+    def refs_of(self, lemma_id: str) -> dict[str, str]:
+        """Returns the `refs` entries for that record's admission, and for its last restoration."""
+        hashes = [found for (found,) in self.db.execute(_REFS, {"n": number_of(lemma_id)})]
+        return dict(zip((lemma_id, lemma_id + RESTORED), hashes or ["lost"], strict=False))
 
     def apply(self, entry: Entry) -> None:
         """Folds in one event, or one report of loss."""
@@ -130,6 +135,8 @@ class Archive:
                 spent = event["strategies"].items()
                 attempts = [(seq, event["text"], name, *cost) for name, cost in spent]
                 self.db.executemany("INSERT INTO attempts VALUES (?, ?, ?, ?, ?, ?)", attempts)
+        for twin, reason in (entry.overruled or {}).items():
+            self._withdraw(twin, "revoked", reason)
         self.db.execute("INSERT INTO words (rowid, text) VALUES (?, ?)", (seq, words))
 
     def _lost(self, entry: Entry) -> None:
@@ -165,6 +172,8 @@ class Archive:
         db.execute("INSERT OR IGNORE INTO lemmas VALUES (?, ?, ?, ?, ?)", row)
         names = [(name, number) for name in {lemma.name, *lemma.constants}]
         db.executemany("INSERT OR IGNORE INTO names VALUES (?, ?)", names)
+        if not lemma.module:
+            db.executemany(_REUSED, names)
         status, reason = lemma.status, None
         if number != seq:
             db.execute(

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from resimind_lean.lean.protocol import Module
-from resimind_lean.memory.recall import REF_DIGITS, Count, Event, Head, Recall, with_ids
+from resimind_lean.memory.recall import REF_DIGITS, RESTORED, Count, Event, Head, Recall, with_ids
 from resimind_lean.memory.records import Lemma, id_of, number_of
 from resimind_lean.memory.twins import Twins
 
@@ -53,6 +53,7 @@ class _Shape(BaseModel):
     offered: list[str] = Field(default_factory=list)
     used: list[str] = Field(default_factory=list)
     replaces: list[str] = Field(default_factory=list)
+    keeps: list[str] = Field(default_factory=list)
     strategies: dict[str, list[float]] = Field(default_factory=dict)
 
 
@@ -68,6 +69,8 @@ class Entry(NamedTuple):
     lost_up_to: int = 0
     lost_revocations: int = 0
     last_revoked: str | None = None
+    overruled: dict[int, str] | None = None
+    """The records that another branch's revocation now reaches, each with its reason."""
 
 
 @dataclass(eq=False, slots=True)
@@ -258,6 +261,9 @@ class History:
     def _number(self, line: _Line, lemma_id: str) -> int:
         """The number of the event that this line means by the id; if that is lost, an unused one."""
         seq = number_of(lemma_id)
+        restored = self._by_hash.get(line.refs.get(lemma_id + RESTORED, ""), self._origin)
+        if self._twins.knows(restored.number):
+            return restored.number
         if lemma_id in line.refs:
             number = self._by_hash.get(line.refs[lemma_id], self._origin).number
         else:
@@ -279,13 +285,16 @@ class History:
             event = with_ids(event, lambda x: id_of(self._number(line, x)))
         if line.kind == "admitted":
             event["id"] = id_of(line.number)
+        overruled = None
         if self._forked and not line.damage:
-            event = self._twins.settle(
+            event, overruled = self._twins.settle(
                 event, lambda n: self._on_branch(line, self._taken[n].seq) == n
             )
+        elif self._forked:
+            event = with_ids(event, lambda x: id_of(self._twins.standing(number_of(x))))
         if lemma and event["record"] != written["record"]:
             lemma = Lemma.model_validate(event["record"])
-        return Entry(line.offset, event, lemma, event != written, line.damage)
+        return Entry(line.offset, event, lemma, event != written, line.damage, overruled=overruled)
 
     def _salvaged(self, line: _Line, written: Event) -> Entry:
         """What a line that cannot be believed touches, and its record for `memory verify` to try."""

@@ -11,7 +11,7 @@ from resimind_lean.kernel.theorem import Source, Theorem
 from resimind_lean.memory import graph, lookup
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.recall import Event
-from resimind_lean.memory.records import Lemma, Page, id_of
+from resimind_lean.memory.records import Lemma, Page, id_of, namesakes, number_of
 from resimind_lean.memory.store import Store
 from resimind_lean.memory.view import View
 
@@ -24,7 +24,7 @@ class Library:
 
     A `namespace` marks what is stored, and hides the other namespaces' records. A `name` may also
     be an id, and `as_of` is an event's number or a time. Methods raise `InputError` for an unknown
-    name or a write to a `frozen` library, and `StorageError` if a file cannot be used.
+    or ambiguous name or a write to a `frozen` library, and `StorageError` if a file cannot be used.
     """
 
     def __init__(
@@ -61,7 +61,7 @@ class Library:
         return View.of(self.store, as_of, self.namespace)
 
     def get(self, name: str, *, as_of: AsOf = None) -> Lemma:
-        """Returns the record with that id, or else the newest with that name."""
+        """Returns the record with that id, or else the one that holds that name."""
         return self.view(as_of).get(name)
 
     def records(
@@ -129,7 +129,11 @@ class Library:
         with self.store.locked():
             lemma = self.get(name)
             if lemma.status != "revoked":
-                self.store.append([({"kind": "revoked", "id": lemma.id, "text": reason}, None)])
+                event: Event = {"kind": "revoked", "id": lemma.id, "text": reason}
+                twins = View.of(self.store, None, "").with_keys([lemma.key])
+                if kept := [twin.id for twin in twins if twin.id != lemma.id]:
+                    event["keeps"] = kept  # So that a merge does not revoke them too.
+                self.store.append([(event, None)])
             return [self.get(lemma.id), *self.impact(lemma.id)]
 
     def admit(
@@ -162,6 +166,7 @@ class Library:
             for lemma in offered:
                 earlier = known.setdefault(lemma.key, [])
                 same = [old for old in earlier if _stands_for(old, lemma, after_revocation)]
+                same = [old for old in same if not _about_namesakes(view, old, lemma)]
                 if not same:
                     same = [self._numbered(view, lemma, view.seq + len(events) + 1)]
                     event = holding("admitted", same[0])
@@ -258,6 +263,14 @@ def _stands_for(old: Lemma, new: Lemma, after_revocation: bool) -> bool:
     if new.status == "dead_end":
         return old.status != "dead_end" or old.missing == new.missing
     return old.status in (new.status, "suspect")
+
+
+def _about_namesakes(view: View, old: Lemma, new: Lemma) -> bool:
+    """Two statements may read alike, and be about two definitions that have one name."""
+    if not (old.parents and new.parents and view.clashes()):
+        return False
+    under = graph.support(view, map(number_of, (*old.parents, *new.parents)))
+    return bool(namesakes(x for x in under if x.kind == "definition" and x.status != "revoked"))
 
 
 def _goes_further(new: Lemma, old: Lemma) -> bool:

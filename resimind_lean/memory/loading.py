@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from resimind_lean.errors import StorageError
+from resimind_lean.errors import InputError, StorageError
 from resimind_lean.kernel.environments import Environment, Repl
 from resimind_lean.lean.emitting import IMPORT, proof_source, statement_source
 from resimind_lean.lean.outline import Outline, spellings
 from resimind_lean.memory.graph import support
-from resimind_lean.memory.records import Lemma
+from resimind_lean.memory.records import Lemma, ambiguity, namesakes
 from resimind_lean.memory.view import View
 from resimind_lean.project.layout import module_path
 
@@ -35,13 +35,44 @@ def imports_of(lemma: Lemma) -> tuple[str, ...]:
 
 
 def mentioned(view: View, source: Outline) -> list[Lemma]:
-    """The proved records that the source names and does not itself declare."""
+    """The proved records that the source names and does not itself declare.
+
+    Raises `InputError` if one of those names is ambiguous.
+    """
     own, names = source.declared, spellings(source.found.parts)
-    found = view.named(
+    found = view.meant_by(
         [n for n in names if n not in own and n.rpartition(".")[2] not in own],
         indexed=False,
     )
     return [lemma for lemma in found.values() if lemma.status == "proved"]
+
+
+def require_distinct(lemmas: Iterable[Lemma]) -> None:
+    """Raises `InputError` if two of the records declare one name, since Lean would refuse that."""
+    for name, holders in namesakes(lemmas).items():
+        if revoked := [lemma.id for lemma in holders if lemma.status == "revoked"]:
+            raise InputError(
+                f"a record still needs the revoked {name}, {revoked[0]}; "
+                "run `resimind-lean memory verify --all`"
+            )
+        raise InputError(ambiguity(name, (x.id for x in sorted(holders, key=lambda x: x.number))))
+
+
+def compatible(view: View, loaded: Sequence[Lemma], offered: Iterable[Lemma]) -> list[Lemma]:
+    """Returns the offered lemmas, without each whose support would declare a name a second time.
+
+    The `loaded` ones come first, and then the offered ones in their order.
+    """
+    if not view.clashes():
+        return list(offered)
+    taken = {lemma.id: lemma for lemma in Support(view, loaded).lemmas}
+    kept = []
+    for lemma in offered:
+        together = taken | {each.id: each for each in Support(view, [lemma]).lemmas}
+        if not namesakes(together.values()):
+            taken = together
+            kept.append(lemma)
+    return kept
 
 
 def in_context(view: View, repl: Repl, source: str, modules: Iterable[str] | None = None) -> str:
@@ -89,14 +120,18 @@ class Support:
         return [lemma for line, lemma in enumerate(self.lemmas, len(imports) + 1) if line in absent]
 
     def text(self, repl: Repl, imports: Iterable[str] = ()) -> str:
-        """A Lean file that starts with the header lines `imports` and has the lemmas."""
+        """A Lean file that starts with the header lines `imports` and has the lemmas.
+
+        Raises `InputError` if two of them declare one name.
+        """
+        require_distinct(self.lemmas)
         header = list(dict.fromkeys([*imports, *self.imports]))
         return "\n\n".join(
             filter(None, ["\n".join(header), *map(source_of, self._not_in(repl, header))])
         )
 
     def load(self, repl: Repl, imports: Iterable[str] = ()) -> Environment:
-        """Has Lean check `text`. Raises `StorageError` if a lemma is quarantined or fails."""
+        """Has Lean check `text`. Raises as that does, or `StorageError` for a lemma that fails."""
         if bad := [lemma.name for lemma in self.lemmas if lemma.status == "quarantined"]:
             raise StorageError(f"{bad[0]} is quarantined; run `resimind-lean memory verify`")
         loaded = repl.run(self.text(repl, imports), audit=bool(self.lemmas))

@@ -5,7 +5,8 @@ written after. It also counts the revocations so far and names the latest, so th
 that withdrew a lemma cannot go unnoticed.
 
 Two git branches give the same numbers to different events. So `refs` pairs each id that an event
-mentions with the hash of that record's admission, which means the same on every branch.
+mentions with the hash of that record's admission, which means the same on every branch. For
+a record that has been restored, it also has the hash of the restoration that the writer saw.
 """
 
 import os
@@ -24,9 +25,11 @@ from resimind_lean.memory.records import id_of
 
 FORMAT = 1
 REF_DIGITS = 16
+RESTORED = ".restored"
+"""After an id, the key in `refs` for that record's latest restoration."""
 Event = dict[str, Any]
 Count = Annotated[int, Field(ge=0, lt=2**31)]
-_ID_FIELDS = ("by", "last_revoked", "offered", "used", "replaces")
+_ID_FIELDS = ("by", "last_revoked", "offered", "used", "replaces", "keeps")
 _HASH_FIELD = b',"hash":"'
 _CONFLICT_MARKERS = (b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>")
 
@@ -102,16 +105,16 @@ class Recall:
         self,
         head: Head,
         contents: Iterable[Event],
-        hash_of: Callable[[str], str],
+        refs_of: Callable[[str], dict[str, str]],
         *,
         is_straight: bool,
     ) -> list[tuple[int, Event]]:
         """Writes the events after `head`, and returns each with its offset once it is on the disk.
 
-        `hash_of` gives the `refs` entry for a stored record's id, and `is_straight` says that the
+        `refs_of` gives the `refs` entries for a stored record's id, and `is_straight` says that the
         log is one whole chain. After an error, none of the events is in the log.
         """
-        own: dict[str, str] = {}
+        own: dict[str, dict[str, str]] = {}
         time = max(datetime.now(UTC).isoformat(timespec="microseconds"), head.time)
         with self.path.open("a+b", buffering=0) as log:
             if (size := log.seek(0, os.SEEK_END)) and os.pread(log.fileno(), 1, size - 1) != b"\n":
@@ -125,12 +128,13 @@ class Recall:
                 event["last_revoked"] = content["id"] if revoked else head.last_revoked
                 # Indexed records have many parents, which numbers alone name well in one chain.
                 if not (is_straight and "span" in event.get("record", ())) and (ids := _ids(event)):
-                    event["refs"] = {each: own.get(each) or hash_of(each) for each in ids}
+                    found = (own.get(each) or refs_of(each) for each in ids)
+                    event["refs"] = dict(pair for refs in found for pair in refs.items())
                 event["prev"], event["prev_time"] = head.hash, head.time
                 body = to_json(event)[:-1]
                 event["hash"] = sha256(body).hexdigest()
                 lines.append(b'%s%s%s"}\n' % (body, _HASH_FIELD, event["hash"].encode()))
-                own[id_of(event["seq"])] = event["hash"][:REF_DIGITS]
+                own[id_of(event["seq"])] = {id_of(event["seq"]): event["hash"][:REF_DIGITS]}
                 written.append((offset, event))
                 offset, head = offset + len(lines[-1]), Head.after(event)
             try:

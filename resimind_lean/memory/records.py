@@ -107,6 +107,23 @@ def number_of(lemma_id: object) -> int:
     return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 18 else 0
 
 
+def ambiguity(name: str, ids: Iterable[str]) -> str:
+    """Returns the message for a name that the records with those ids all hold."""
+    return (
+        f"the name {name} is ambiguous: {' and '.join(ids)} hold it; "
+        "revoke one by its id, and add it again under another name"
+    )
+
+
+def namesakes(lemmas: Iterable[Lemma]) -> dict[str, list[Lemma]]:
+    """Maps each name that several of these distinct records declare to those records."""
+    holders: dict[str, list[Lemma]] = {}
+    for lemma in lemmas:
+        for name in {lemma.name, *lemma.constants}:
+            holders.setdefault(name, []).append(lemma)
+    return {name: holders[name] for name in sorted(holders) if len(holders[name]) > 1}
+
+
 def is_plumbing(module: str | None) -> bool:
     """Returns whether the module holds basic logic, or what tactics use inside.
 

@@ -22,7 +22,7 @@ from resimind_lean.memory.history import Entry, History
 from resimind_lean.memory.recall import REF_DIGITS, Event, Head, Recall
 from resimind_lean.memory.records import Lemma, digest
 
-_INDEX_VERSION = 3
+_INDEX_VERSION = 4
 # It ignores itself, so that it stays with the index on a branch that has no library.
 _IGNORED = ".gitignore\nindex.sqlite\nseal.json\nseal.new\nevents.torn\n"
 _ATTRIBUTES = "events.jsonl merge=union text eol=lf\n"
@@ -121,7 +121,7 @@ class Store:
             written = self.recall.append(
                 archive.head,
                 (content for content, _ in contents),
-                cache(archive.hash_of),
+                cache(archive.refs_of),
                 is_straight=self._seal.is_straight,
             )
             self._seal.root = self._seal.root or written[0][1]["hash"][:REF_DIGITS]

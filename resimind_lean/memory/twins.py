@@ -1,127 +1,144 @@
-"""Records that two branches stored without seeing each other's.
+"""Records that two branches stored without seeing each other's. No record's text is ever changed.
 
-The same record twice becomes one, so a revocation on either side withdraws it. Two different
-records with one name could not be loaded together, so the later gets a suffix, in its own source
-and in that of each record that uses it. This only changes what is offered to Lean, which checks
-the source whenever it is used.
+The same record twice becomes one. A revocation also withdraws the other side's records of that
+statement. A record that both sides restored, each on its own definitions, becomes two.
+
+A *version* is the number of an event that admitted or restored a record. Its *meaning* is the key
+of each definition under it, by name: `0 < f n` is another statement where `f` is another function.
 """
 
-import re
+from collections import defaultdict
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass, field
 
 from resimind_lean.memory.recall import Event, with_ids
-from resimind_lean.memory.records import digest, id_of, number_of
-
-_IDENTIFIER = re.compile(r"[^\W\d][\w'!?]*(?:\.[^\W\d][\w'!?]*)*")
-_TEXTS = ("name", "statement", "source", "hyps", "constants", "pattern")
-_ALIKE = ("key", "status", "kind", "namespace", "module", "claims", "missing")
+from resimind_lean.memory.records import id_of, number_of
 
 
-class _Names(NamedTuple):
-    suffix: str
-    """From the admission's hash, so it is the same in every clone."""
-    now: dict[str, str]
-    """For each name as it was admitted, the one that it has here."""
+@dataclass(slots=True)
+class _Statement:
+    is_shared: bool
+    """False for an alias or an indexed record, which is revoked on its own."""
+    records: list[int] = field(default_factory=list)
+    revocations: list[tuple[int, Event]] = field(default_factory=list)
+    """Each with the version that it names."""
+
+
+@dataclass(slots=True)
+class _Record:
+    statement: _Statement
+    versions: list[int]
+    replaces: set[int]
+    """The records of this statement that its writer knew to be withdrawn."""
 
 
 class Twins:
     """Is shown each event of a log that has forked, in order."""
 
     def __init__(self) -> None:
-        self._first: dict[int, int] = {}
-        self._alike: dict[str, list[int]] = {}
-        self._names: dict[int, _Names] = {}
-        self._holders: dict[str, int] = {}
-        self._revoked: set[int] = set()
-        self._superseded: set[int] = set()
+        self._statements: dict[str, _Statement] = {}
+        self._records: dict[int, _Record] = {}
+        self._owners: dict[int, int] = {}
+        self._meanings: dict[int, dict[str, str]] = defaultdict(dict)
+        self._alike: dict[str, int] = {}
+        self._restorations: dict[int, list[int]] = {}
 
-    def standing(self, number: int) -> int:
-        """The number of the record that stands for this admission."""
-        return self._first.get(number, number)
+    def standing(self, version: int) -> int:
+        """Returns the number of the record that this version belongs to."""
+        return self._owners.get(version, version)
 
-    def settle(self, event: Event, saw: Callable[[int], bool]) -> Event:
-        """Returns the event with the ids and names that hold here.
+    def knows(self, restoration: int) -> bool:
+        """Returns whether the restoration with that number has been settled."""
+        return restoration in self._owners
 
-        An admission that repeats a record comes back with the kind `repeated` and that record's id.
-        `saw` tells whether the event's writer is known to have had a record.
+    def settle(self, event: Event, saw: Callable[[int], bool]) -> tuple[Event, dict[int, str]]:
+        """Returns the event with records' ids in place of versions, and whom else it revokes and why.
+
+        A repeat comes back with the kind `repeated`. `saw` tells whether the event's writer is
+        known to have had the event with some number.
         """
-        number, written = number_of(event.get("id")), event.get("record", {})
+        event = with_ids(event, lambda each: id_of(self._latest(number_of(each), saw)))
+        version, written = number_of(event.get("id")), event.get("record", {})
         event = with_ids(event, lambda each: id_of(self.standing(number_of(each))))
-        if event["kind"] == "revoked":
-            self._revoked.add(self.standing(number))
-        if event["kind"] == "superseded":
-            self._superseded.add(self.standing(number))
-        if event["kind"] not in ("admitted", "restored"):
-            return event
-        used = [number, *map(number_of, (*written.get("parents", ()), *written.get("needs", ())))]
-        renames = self._renames(used, f"{written['name']} {written.get('source')}")
-        record = event["record"] = _renamed(event["record"], renames)
-        if event["kind"] == "restored":
-            return event
-        names = [] if record.get("module") else [record["name"], *record.get("constants", ())]
-        names = [name for name in names if name not in renames.values()]
-        suffix = f"_{event['hash'][:6]}"
+        known = self._records.get(self.standing(version))
+        if event["kind"] in ("admitted", "restored") and not written.get("module"):
+            meaning = self._meanings[event["seq"]]
+            for parent in (*written.get("needs", ()), *written.get("parents", ())):
+                meaning |= self._meanings[number_of(parent)]
+            if written.get("kind") == "definition":
+                meaning[written["name"]] = written.get("key", "")
+        if event["kind"] == "admitted":
+            event = self._admitted(event, saw)
+        elif known and event["kind"] == "restored":
+            event = self._restored(event, version, known)
+        elif known and event["kind"] == "superseded":
+            known.versions = []
+        elif known and event["kind"] == "revoked":
+            kept = [*event.get("keeps", ()), *map(id_of, filter(saw, known.statement.records))]
+            known.statement.revocations.append((version, event | {"keeps": kept}))
+        record = self._records.get(number_of(event.get("id")))
+        if record and record.statement.is_shared and event["kind"] in ("admitted", "revoked"):
+            return event, self._overruled(record.statement)
+        return event, {}
+
+    def _latest(self, version: int, saw: Callable[[int], bool]) -> int:
+        """Older logs name only the admission, whichever version their writer had."""
+        while later := next(filter(saw, self._restorations.get(version, ())), None):
+            version = later
+        return version
+
+    def _agree(self, one: int, other: int) -> bool:
+        theirs = self._meanings[other]
+        return all(theirs.get(name, key) == key for name, key in self._meanings[one].items())
+
+    def _admitted(self, event: Event, saw: Callable[[int], bool]) -> Event:
+        number, record = event["seq"], event["record"]
         # A certificate's name is generated, so it does not tell two records apart.
-        is_named = "source" in record or "module" in record
-        about = [sorted(record.get("parents", ())), is_named and record["name"]]
-        alike = self._alike.setdefault(digest(str([*map(record.get, _ALIKE), about])), [])
-        for first in alike:
-            on_purpose = id_of(first) in event.get("replaces", ()) or (
-                first in self._revoked and saw(first)
+        name = record["name"] if "source" in record or "module" in record else None
+        is_shared = not record.get("module") and record.get("kind") != "alias"
+        about = [*map(record.get, ("key", "status", "kind", "namespace", "module"))]
+        statement = self._statements.setdefault(
+            str([about, is_shared or name]), _Statement(is_shared)
+        )
+        replaces = {*map(number_of, event.get("replaces", ()))} & {*statement.records}
+        replaces |= {self.standing(v) for v, each in statement.revocations if saw(each["seq"])}
+        # A definition's key is its text, whose sense depends on the notation that it needs.
+        needs = record.get("needs", ()) if record.get("kind") == "definition" else ()
+        under = [sorted(each) for each in (record.get("parents", ()), needs, replaces)]
+        alike = str([about, name, under, record.get("claims"), record.get("missing")])
+        if (first := self._alike.get(alike)) and self._records[first].versions:
+            self._owners[number] = first
+            return event | {"kind": "repeated", "id": id_of(first)}
+        self._alike[alike] = number
+        self._records[number] = _Record(statement, [number], replaces)
+        statement.records.append(number)
+        return event
+
+    def _restored(self, event: Event, base: int, known: _Record) -> Event:
+        number, owner = event["seq"], self.standing(base)
+        if known.versions and not self._agree(base, known.versions[-1]):
+            # The other side has since put it on other definitions.
+            parts = [(n, self._records[n].versions) for n in known.statement.records]
+            fitting = (
+                n for n, v in parts if v[:1] == known.versions[:1] and self._agree(number, v[-1])
             )
-            if not (on_purpose or first in self._superseded):
-                now = self._names[first].now
-                self._first[number] = first
-                self._names[number] = _Names(
-                    suffix, now if is_named else dict(zip(names, now.values(), strict=False))
-                )
-                return event | {"kind": "repeated", "id": id_of(first)}
-        alike.append(number)
-        holders = {name: self._holders[name] for name in names if name in self._holders}
-        taken = {name for name, n in holders.items() if n not in self._revoked}
-        # `P.mk` follows `P`.
-        own = {x: x + suffix for x in taken if not any(x.startswith(f"{y}.") for y in taken)}
-        self._names[number] = _Names(suffix, {name: _respelt(name, own) for name in names})
-        self._holders |= dict.fromkeys(self._names[number].now.values(), number)
-        return event | {"record": _renamed(record, own)}
+            owner = next(fitting, number)
+        if owner == number:
+            shared = [known.versions[0], base]
+            self._records[number] = _Record(known.statement, shared, known.replaces)
+            known.statement.records.append(number)
+        self._owners[number] = owner
+        self._restorations.setdefault(base, []).append(number)
+        self._records[owner].versions.append(number)
+        return event | {"kind": "admitted" if owner == number else "restored", "id": id_of(owner)}
 
-    def _renames(self, used: list[int], text: str) -> dict[str, str]:
-        """The text may come from a clone in which the other of two namesakes got the suffix."""
-        renames = {}
-        for suffix, names in filter(None, map(self._names.get, used)):
-            for name, now in names.items():
-                written = name + suffix if name.rpartition(".")[2] + suffix in text else name
-                if written.rpartition(".")[2] != now.rpartition(".")[2]:
-                    renames[written] = now
-        return renames
-
-
-def _renamed(record: Event, renames: dict[str, str]) -> Event:
-    if not renames:
-        return record
-    changed = dict(record)
-    for name in _TEXTS:
-        if isinstance(value := record.get(name), str):
-            changed[name] = _respelt(value, renames)
-        elif value:
-            changed[name] = [_respelt(text, renames) for text in value]
-    if changed["statement"] != record["statement"]:
-        changed["key"] = digest(changed["statement"])  # It is about another definition.
-    return changed
-
-
-def _respelt(text: str, renames: dict[str, str]) -> str:
-    def respelt(match: re.Match[str]) -> str:
-        written = match[0].split(".")
-        parts = written.copy()
-        for old, new in renames.items():
-            *space, last = old.split(".")
-            for i, (before, part) in enumerate(zip(["", *written], written, strict=False)):
-                # Bare, after its own namespace, or after a variable as in `n.double`.
-                meant = not before or (space and (before == space[-1] or before[0].islower()))
-                if part == last and meant:
-                    parts[i] = new.rpartition(".")[2]
-        return ".".join(parts)
-
-    return _IDENTIFIER.sub(respelt, text)
+    def _overruled(self, statement: _Statement) -> dict[int, str]:
+        """The records whose writers and revokers knew nothing of each other."""
+        return {
+            number: revocation["text"]
+            for version, revocation in statement.revocations
+            for number in statement.records
+            if id_of(number) not in revocation["keeps"]
+            and self.standing(version) not in self._records[number].replaces
+            and any(self._agree(version, each) for each in self._records[number].versions)
+        }

@@ -10,7 +10,7 @@ from resimind_lean.errors import InputError
 from resimind_lean.lean.protocol import Module
 from resimind_lean.memory.archive import lemma_in
 from resimind_lean.memory.recall import Event
-from resimind_lean.memory.records import Lemma, Page, digest, id_of, number_of
+from resimind_lean.memory.records import Lemma, Page, ambiguity, digest, id_of, number_of
 from resimind_lean.memory.store import Store
 
 CURRENT = "since <= :seq AND until > :seq"
@@ -92,7 +92,8 @@ class View:
     def named(self, names: Collection[str], *, indexed: bool | None = None) -> dict[str, Lemma]:
         """Maps each name to the newest record that has or declares it, if there is one.
 
-        `indexed` keeps to records that were indexed from modules, or to the others.
+        A revoked record gives way to a namesake that stands. `indexed` keeps to records that were
+        indexed from modules, or to the others.
         """
         query = (
             "SELECT name, max(lemma) FROM json_each(:names) CROSS JOIN names ON name = value "
@@ -101,15 +102,43 @@ class View:
         )
         rows = self.select(query, names=list(names), indexed=indexed)
         found = {lemma.number: lemma for lemma in self.records({number for _, number in rows})}
-        return {name: found[number] for name, number in rows if number in found}
+        named = {name: found[number] for name, number in rows if number in found}
+        revoked = [name for name, x in named.items() if x.status == "revoked" and not x.module]
+        for name, ids in self._holders(revoked).items() if revoked else ():
+            named[name] = self.get(ids[-1])
+        return named
+
+    def _holders(self, names: Collection[str] | None) -> dict[str, list[str]]:
+        query = (
+            "SELECT name, lemma FROM reused_names CROSS JOIN names USING (name) CROSS JOIN versions "
+            f"USING (lemma) WHERE {CURRENT} AND status != 'revoked' AND lemma NOT IN (SELECT lemma FROM placed) "
+        )
+        query += "" if names is None else "AND name IN (SELECT value FROM json_each(:names)) "
+        holders: dict[str, list[str]] = {}
+        for name, number in self.select(f"{query}ORDER BY name, lemma", names=list(names or ())):
+            holders.setdefault(name, []).append(id_of(number))
+        return holders
+
+    def clashes(self, names: Collection[str] | None = None) -> dict[str, list[str]]:
+        """Maps each of the names, or of all, that several records hold to their ids.
+
+        Records that are revoked or indexed do not count.
+        """
+        return {name: ids for name, ids in self._holders(names).items() if len(ids) > 1}
+
+    def meant_by(self, names: Collection[str], *, indexed: bool | None = None) -> dict[str, Lemma]:
+        """As `named`, but raises `InputError` if one of the names is ambiguous."""
+        if clashes := self.clashes(names):
+            raise InputError(ambiguity(*min(clashes.items())))
+        return self.named(names, indexed=indexed)
 
     def get(self, name: str) -> Lemma:
         """Returns the record with that id or else that name.
 
-        Raises `InputError` if there is none.
+        Raises `InputError` if there is none, or if the name is ambiguous.
         """
         found = self.records([number_of(name)] if name.startswith("L") else [])
-        found = found or list(self.named([name]).values())
+        found = found or list(self.meant_by([name]).values())
         if not found:
             raise InputError(f"the library has no record {name!r} as of event {self.seq}")
         return found[0]

@@ -10,7 +10,7 @@ from resimind_lean.kernel.verdicts import Kernel, Pending
 from resimind_lean.lean.protocol import Goal
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.memory.horizon import Horizon
-from resimind_lean.memory.loading import Support, mentioned
+from resimind_lean.memory.loading import Support, compatible, mentioned
 from resimind_lean.memory.lookup import candidates
 from resimind_lean.memory.patterns import as_term, instantiate, matches
 from resimind_lean.memory.records import Lemma
@@ -59,12 +59,13 @@ def for_claim(view: View, pool: Pool, goal: Claim, hyps: Sequence[Claim]) -> lis
         for lemma in candidates(view, target)
         if lemma.claims
     ]
-    return [
+    found = [
         _lacking(
             lemma, [[PLAIN.claim(claim) for claim in way if not follows(claim)] for way in ways]
         )
         for lemma, ways in instances
     ]
+    return compatible(view, [], sorted(found, key=lambda lemma: len(lemma.missing)))
 
 
 def for_statement(
@@ -80,7 +81,7 @@ def for_statement(
         if view.has_modules()
         else []
     )
-    found = candidates(view, goal.pattern)[:_LOADED]
+    found = compatible(view, named, candidates(view, goal.pattern)[:_LOADED])
     if found:
         state = Support(view, [*named, *found]).run(repl, source).last_goal()
     state = state.run("intros").state or state

@@ -10,9 +10,12 @@ from pathlib import Path
 import pytest
 
 from resimind_lean import Lemma, Library, Session
+from resimind_lean.errors import InputError
+from resimind_lean.memory.export import export
 from resimind_lean.memory.loading import Support
 
 LIBRARIES = Path(__file__).parents[1] / "libraries"
+either_way = pytest.mark.parametrize("direction", [["merge side"], ["switch side", "merge main"]])
 
 
 class Repository:
@@ -53,6 +56,14 @@ class Repository:
             )
             return library._admit([lemma], after_revocation=True)[0]
 
+    def add(self, source):
+        with Session(library=self.folder, jobs=1) as session:
+            assert {x.status for x in session.memory.add(source)} == {"proved"}
+
+    def verify(self, everything=False):
+        with Session(library=self.folder, jobs=1) as session:
+            return [(x.name, x.status) for x in session.memory.verify(everything=everything)]
+
     def revoke(self, name):
         with Library(self.folder) as library:
             library.revoke(name, "wrong")
@@ -66,6 +77,10 @@ class Repository:
         self.git("switch", "main")
         ours()
         self.commit()
+
+    def do(self, commands):
+        for command in commands:
+            self.git(*command.split())
 
     def records(self, damage=()):
         """Read twice: through the folder's own index, and through one made from the log alone."""
@@ -177,7 +192,7 @@ def test_both_branches_create_the_library(repo):
     assert repo.git("ls-files").split() == ["lemmas/.gitattributes", "lemmas/events.jsonl"]
 
 
-@pytest.mark.parametrize("direction", [["merge side"], ["switch side", "merge main"]])
+@either_way
 def test_a_revocation_reaches_what_the_other_side_did(repo, direction):
     def ours():
         repo.admit("same")
@@ -206,19 +221,81 @@ def test_a_revocation_reaches_what_the_other_side_did(repo, direction):
     assert [x.id for x in repo.records() if x.status == "proved"] == [again.id]
 
 
-def test_a_name_means_the_same_whichever_side_got_the_suffix(repo):
+@either_way
+@pytest.mark.parametrize("name", ["s", "other"])
+def test_a_revocation_wins_over_a_proof_that_had_not_seen_it(repo, direction, name):
+    repo.admit("base")
+    repo.diverge(
+        lambda: repo.revoke(repo.admit("s").name),
+        lambda: repo.admit("built", repo.admit(name, "base", statement="s").name),
+    )
+    repo.do(direction)
+    found = sorted((x.statement, x.status, x.reason) for x in repo.records() if x.name != "built")
+    assert found == [("base", "proved", None), *[("s", "revoked", "wrong")] * 2]
+    assert Library(repo.folder).get("built").status == "suspect"
+    again = repo.admit("s", "base")
+    assert [x.id for x in repo.records() if x.status == "proved"] == ["L1", again.id]
+
+
+@either_way
+@pytest.mark.parametrize("revoked", ["L2", "L3"])
+def test_whoever_sees_both_proofs_revokes_just_one(repo, direction, revoked):
+    repo.admit("base")
+    repo.diverge(lambda: repo.admit("s"), lambda: repo.admit("s", "base"))
+    repo.do(direction)
+    repo.revoke(revoked)
+    assert [x.id for x in repo.records() if x.status != "proved"] == [revoked]
+    assert Library(repo.folder).get("s").status == "proved"
+
+
+@either_way
+def test_a_name_that_two_records_hold_is_ambiguous(repo, run, direction, tmp_path):
+    repo.diverge(lambda: repo.admit("foo", statement="A"), lambda: repo.admit("foo", statement="B"))
+    repo.do(direction)
+    message = "the name foo is ambiguous: L1 and L2 hold it; revoke one by its id, and add it again"
+    listed = run("memory", "list", "--library", repo.folder, "--json")
+    assert [(x["name"], x["status"]) for x in listed.rows] == [("foo", "proved")] * 2
+    assert listed.stderr.count(message) == 1
+    log = repo.log.read_bytes()
+    for command in (["show", "foo"], ["revoke", "foo", "--reason=x"], ["export", tmp_path / "out"]):
+        assert run("memory", *command, "--library", repo.folder).stderr.count(message) == 2
+    assert (repo.log.read_bytes(), (tmp_path / "out").exists()) == (log, False)
+    repo.revoke("L2")
+    shown = run("memory", "show", "foo", "--library", repo.folder, "--json")
+    assert ([x["id"] for x in shown.rows], shown.stderr) == (["L1"], "")
+    with pytest.raises(InputError, match="taken by L1"):
+        repo.admit("foo", statement="C")
+
+
+def test_an_id_means_the_same_record_in_every_clone(repo):
     repo.diverge(lambda: repo.admit("foo", statement="A"), lambda: repo.admit("foo", statement="B"))
     ours = repo.git("rev-parse", "main")
     repo.git("merge", "side")
-    repo.admit("both", *(x.name for x in repo.records()))
+    repo.admit("on_a", "L1")
     repo.commit()
-    repo.git("switch", "side")
-    repo.git("merge", ours)
-    repo.git("cherry-pick", "main")
-    named = {x.statement: x for x in repo.records()}
-    assert named["B"].name == "foo" != named["A"].name
-    assert named["both"].parents == (named["A"].id, named["B"].id)
-    assert named["both"].source == f"theorem both := {named['A'].name} foo"
+    repo.do(["switch side", f"merge {ours}", "cherry-pick main"])
+    stated = {x.statement: x for x in repo.records()}
+    assert (stated["A"].id, stated["on_a"].parents) == ("L2", ("L2",))
+    assert stated["on_a"].source == "theorem on_a := L1"
+
+
+def test_revert_undoes_only_the_end_of_the_log(repo):
+    commits = [(repo.admit(name), repo.commit())[1] for name in ("a", "b", "c")]
+    repo.git("revert", "--no-edit", commits[1], check=False)
+    assert list(repo.state()) == ["a", "b", "c"]
+    repo.revoke("a")
+    repo.git("revert", "--no-edit", repo.commit())
+    assert repo.state() == dict.fromkeys("abc", ("proved",))
+
+
+def test_a_cherry_pick_may_bring_earlier_events(repo):
+    repo.admit("base")
+    repo.diverge(
+        lambda: repo.admit("ours"),
+        lambda: (repo.admit("earlier"), repo.commit(), repo.revoke("base")),
+    )
+    repo.git("cherry-pick", "side")
+    assert repo.state() == {"base": ("revoked",), "ours": ("proved",), "earlier": ("proved",)}
 
 
 def test_a_checkout_is_no_damage_and_reading_writes_nothing(repo, run):
@@ -276,7 +353,8 @@ def test_namesakes_of_0_1_0_are_told_apart(tmp_path, order):
     (tmp_path / "events.jsonl").write_text("".join(logs))
     library = Library(tmp_path)
     base, same, a, b = library.records(["proved"]).items
-    assert (base.name, same.name, a.name, b.name[:4]) == ("base", "same", "foo", "foo_")
+    assert (base.name, same.name, a.name, b.name) == ("base", "same", "foo", "foo")
+    assert library.view().clashes() == {"foo": [a.id, b.id]}
     assert (a.statement, b.statement, library.view().damage()) == ("a", "b", [])
 
 
@@ -376,13 +454,131 @@ def test_namesakes_and_repeats_all_check_after_a_merge(lean, repo):
     repo.diverge(lambda: side(2), lambda: side(3))
     repo.git("merge", "side")
     named = {x.name: x for x in repo.records()}
-    assert len(named) == 13
-    assert named["use2"].statement == "2 = Nat.scale 1"
-    scale = next(name for name in named if name.startswith("Nat.scale_"))
-    assert named["use3"].statement == f"3 = {scale} 1"
+    assert (len(repo.records()), len(named)) == (13, 10)
+    assert [named[f"use{k}"].statement for k in "23"] == ["2 = Nat.scale 1", "3 = Nat.scale 1"]
     log = repo.log.read_bytes()
     with Session(library=repo.folder, jobs=1) as session:
         assert [x.status for x in session.memory.verify(everything=True)] == ["proved"] * 13
-        everything = Support(session.library.view(), named.values())
-        assert not everything.run(session.repl, "example := And.intro use2 use3").errors
+        both = Support(session.library.view(), [named["use2"], named["use3"]])
+        with pytest.raises(InputError, match=r"Nat\.scale is ambiguous"):
+            both.load(session.repl)
     assert repo.log.read_bytes() == log
+
+
+def test_a_merge_changes_no_text(lean, repo, tmp_path):
+    ours = [
+        'def admin := "root"',
+        "def size (l : List Nat) := l.length",
+        "theorem «my lemma» (a : Nat) : a * 0 = 0 := by omega",
+        'infixl:65 " +++ " => Nat.add',
+        "theorem plus (a : Nat) : a +++ 0 = a := rfl",
+    ]
+    theirs = [
+        'def admin := "admin"',
+        'theorem admin_is : admin = "admin" := rfl',
+        "def size (a : Array Nat) := a.size + 1",
+        "theorem «my lemma» (a : Nat) : a * 1 = a := by omega",
+        'infixl:65 " +++ " => Nat.mul',
+        "theorem times (a : Nat) : a +++ 0 = 0 := rfl",
+    ]
+    repo.diverge(lambda: repo.add("\n".join(ours)), lambda: repo.add("\n".join(theirs)))
+    repo.git("merge", "side")
+    log = repo.log.read_bytes()
+    assert [x.source for x in repo.records()] == ours + theirs
+    assert [status for _, status in repo.verify(everything=True)] == ["proved"] * 11
+    assert repo.log.read_bytes() == log
+    library = Library(repo.folder)
+    assert list(library.view().clashes()) == ["admin", "size", "«my lemma»", "«term_+++_»"]
+    with pytest.raises(InputError, match="admin is ambiguous: L1 and L6"):
+        export(library.view(), tmp_path / "out", "Library", "4.33.0")
+    for number in (6, 8, 9, 10):
+        repo.revoke(f"L{number}")
+    with pytest.raises(InputError, match="still needs the revoked «term_"):
+        export(library.view(), tmp_path / "out", "Library", "4.33.0")
+    doubted = [name for name, status in repo.verify(everything=True) if status != "proved"]
+    assert doubted == ["admin_is", "times"]
+    assert [x.source for x in export(library.view(), tmp_path / "out", "Library", "4.33.0")] == ours
+
+
+def test_generated_names_do_not_stop_an_export(lean, repo, tmp_path):
+    def side(k):
+        with Session(library=repo.folder, jobs=1) as session:
+            list(session.check_many([f"x + {k} = {k} + x"]))
+
+    repo.diverge(lambda: side(2), lambda: side(3))
+    repo.git("merge", "side")
+    written = export(Library(repo.folder).view(), tmp_path / "out", "Library", "4.33.0")
+    assert [x.name for x in written] == ["lemma_1_L1", "lemma_1_L2"]
+
+
+def test_namesakes_are_never_loaded_together(lean, repo):
+    def side(k, stated):
+        repo.add(
+            f"def f (n : Nat) := n + {k}\ntheorem f_pos (n) : 0 < f n := by simp [f]\n"
+            f"theorem {stated} := by have := f_pos a; omega"
+        )
+
+    repo.diverge(
+        lambda: side(1, "one (a : Nat) : a ≤ a * a + 7 * a"),
+        lambda: side(2, "two (a b : Nat) : a ≤ b + 7 * a"),
+    )
+    repo.git("merge", "side")
+    goal = "theorem q (k : Nat) : k ≤ k * k + 7 * k"
+    with Session(library=repo.folder, jobs=1) as session:
+        assert [x.name for x in session.memory.premises(goal).items] in (["one"], ["two"])
+        assert session.prove(goal).status == "proved"
+        unclear = session.prove("theorem r : f 0 = 1")
+        assert unclear.status == "invalid"
+        assert "the name f is ambiguous: L1 and L4" in unclear.model_dump_json()
+        again = "def f (n : Nat) := n + 1\ntheorem f_pos (n) : 0 < f n := by simp [f]"
+        assert [x.id for x in session.memory.add(again)] == ["L1", "L2"]
+
+
+def test_both_corrections_keep_their_restored_lemmas(lean, repo):
+    def side(k):
+        repo.revoke("f")
+        repo.add(f"def f (n : Nat) := n + {k}")
+        assert repo.verify() == [("f_pos", "proved")]
+        repo.add(f"theorem use{k} : 0 < f {k} := f_pos {k}")
+
+    def supports():
+        with Library(repo.folder) as library:
+            return {
+                (x.name, x.status, *(y.source[-1] for y in library.support(x.id) if y.name == "f"))
+                for x in repo.records()
+                if x.name != "f"
+            }
+
+    repo.add("def f (n : Nat) := n + 1\ntheorem f_pos (n) : 0 < f n := by simp [f]")
+    repo.diverge(lambda: side(2), lambda: side(3))
+    ours = repo.git("rev-parse", "main")
+    kept = {(name, "proved", k) for k in "23" for name in ("f_pos", f"use{k}")}
+    for commands in (["merge side"], ["switch side", f"merge {ours}"]):
+        repo.do(commands)
+        assert supports() == kept
+    assert [status for _, status in repo.verify(everything=True)] == ["proved"] * 6
+    repo.revoke("L2")  # Here that is the one about `n + 3`, and on `main` the other.
+    repo.commit()
+    repo.do(["switch main", "merge side"])
+    ours_alone = {x for x in kept if x[2] == "2"}
+    assert supports() == ours_alone | {("f_pos", "revoked", "3"), ("use3", "suspect", "3")}
+
+
+def test_settling_a_clash_moves_no_lemma_to_the_other_definition(lean, repo):
+    repo.diverge(
+        lambda: repo.add("def f (n : Nat) := n + 1\ntheorem f_pos (n) : 0 < f n := by simp [f]"),
+        lambda: repo.add("def f (n : Nat) := 100"),
+    )
+    repo.git("merge", "side")
+    repo.revoke("L1")
+    assert repo.verify() == [("f_pos", "suspect")]
+
+
+def test_a_statement_is_proved_anew_as_it_was_written(lean, repo):
+    repo.add(
+        "theorem h (a : Int) : a + -a = 0 := by omega\n"
+        "namespace N\ntheorem z : (5:Int) / 2 = 2 := by have := h 1; decide\nend N"
+    )
+    repo.revoke("h")
+    assert repo.verify() == [("N.z", "proved")]
+    assert "theorem z : (5:Int) / 2 = 2 := by" in repo.records()[1].source

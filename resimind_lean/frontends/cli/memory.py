@@ -85,7 +85,7 @@ def show(lean: Session, name: Name, as_of: AsOf = None, json: options.Json = Fal
     lemma = opened.get(name, as_of=as_of)
     print_records([lemma], json)
     if not json:
-        support = ", ".join(found.name for found in opened.support(name, as_of=as_of))
+        support = ", ".join(found.name for found in opened.support(lemma.id, as_of=as_of))
         print(f"    rests on: {support or 'nothing here'}")
         origin = json_module.dumps(lemma.origin)
         print(f"    origin: {origin}; Lean {lemma.lean_version}; {lemma.time}")

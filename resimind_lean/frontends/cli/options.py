@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
+from textwrap import shorten
 from typing import Annotated, Any
 
 from typer import Option
@@ -82,6 +83,12 @@ def _session(
     )
     if opened:
         report_damage(opened.view().damage(), opened.folder / "events.jsonl")
+        if clashes := opened.view().clashes():
+            from resimind_lean.memory.records import ambiguity
+
+            first, *others = clashes
+            also = f". Also ambiguous: {shorten(', '.join(others), 200)}" if others else ""
+            notify(f"in {opened.folder}, {ambiguity(first, clashes[first])}{also}")
     settings: dict[str, Any] = {"jobs": jobs, "timeout": timeout, "memory": memory}
     settings |= {"project": project, "download": download, "unconfined": unconfined}
     settings["library"] = opened or False
