@@ -106,7 +106,7 @@ class LibraryUse:
     def _keep_step(self, goal: Goal, script: str, imports: Sequence[str]) -> list[str]:
         """Without each part of the context that it can do without."""
         view = self.library.view()
-        name = f"step_{view.seq + 1}"
+        name = f"step{self.library.new_suffix(goal.canonical)}"
         named = mentioned(view, self.repl.outline(as_theorem(goal, script, name)))
         support, best = Support(view, named), None
         for dropped in (None, *reversed(goal.hypotheses)):

@@ -140,7 +140,7 @@ class Intake:
             if held.status != "revoked"
         ]
         suffix = (
-            f"_{view.seq + 1}"
+            self.library.new_suffix(unit.source())
             if (holders or "goal" in unit.command.constants) and self.automatic and not wanted
             else ""
         )

@@ -11,7 +11,7 @@ from resimind_lean.kernel.theorem import Source, Theorem
 from resimind_lean.memory import graph, lookup
 from resimind_lean.memory.horizon import Horizon
 from resimind_lean.memory.recall import Event
-from resimind_lean.memory.records import Lemma, Page, id_of, namesakes, number_of
+from resimind_lean.memory.records import Lemma, Page, digest, id_of, namesakes, number_of
 from resimind_lean.memory.store import Store
 from resimind_lean.memory.view import View
 
@@ -37,6 +37,7 @@ class Library:
     ) -> None:
         self.folder, self.frozen, self.namespace = Path(folder).absolute(), frozen, namespace
         self.store = Store(self.folder, frozen=frozen)
+        self._is_under_git = self.store.is_under_git()
         if create and not frozen:
             try:
                 self.folder.mkdir(parents=True, exist_ok=True)
@@ -184,6 +185,14 @@ class Library:
                 self.store.append(events)
             return standing
 
+    def new_suffix(self, about: str, number: int | None = None) -> str:
+        """The end of a generated name for the record with this number, by default the next.
+
+        Under git it also has a hash of what the record is `about`, since branches use the same numbers.
+        """
+        suffix = f"_{number or self.view().seq + 1}"
+        return f"{suffix}_{digest(about)[:6]}" if self._is_under_git else suffix
+
     def _numbered(self, view: View, lemma: Lemma, number: int) -> Lemma:
         """Another writer may have taken a name since the lemma was checked."""
         taken = view.named(lemma.constants, indexed=False) if lemma.constants else {}
@@ -192,7 +201,8 @@ class Library:
                 raise InputError(
                     f"the name {name} is taken by {holder.id}; rename it, or revoke that"
                 )
-        name = lemma.name or f"{'lemma' if lemma.status == 'proved' else lemma.status}_{number}"
+        stem = "lemma" if lemma.status == "proved" else lemma.status
+        name = lemma.name or stem + self.new_suffix(lemma.key, number)
         return lemma.model_copy(
             update={"id": id_of(number), "name": name, "namespace": self.namespace, "seq": number}
         )

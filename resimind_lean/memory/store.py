@@ -173,7 +173,7 @@ class Store:
             bool(seal.root)
             and not history.has(seal.head)
             and history.root in ("", seal.root)
-            and (history.ends_at(seal.head.time) or not self._is_under_git())
+            and (history.ends_at(seal.head.time) or not self.is_under_git())
         )
         self._on_disk, self._seal = on_disk, _Seal(root=seal.root if lost else history.root)
         if on_disk:
@@ -187,7 +187,8 @@ class Store:
         self._commit(archive)
         return archive
 
-    def _is_under_git(self) -> bool:
+    def is_under_git(self) -> bool:
+        """Whether the log is inside a git work tree."""
         log = self.recall.path.resolve()
         return any(os.path.exists(folder / ".git") for folder in log.parents)
 

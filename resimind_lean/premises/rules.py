@@ -99,7 +99,7 @@ class Learner:
         if not (verdict.holds and verdict.theorem):
             return None
         goal, hyps = verdict.theorem.request.goal, verdict.theorem.request.hyps
-        name = f"rule_{self.library.view().seq + 1}"
+        name = f"rule{self.library.new_suffix(str(guess))}"
         for theory in _theories((goal, *hyps)):
             tactic = "resimind" if theory == "commutative ring" and not hyps else "grind"
             source = f"theorem {name} : {proposition(goal, hyps, ANY_FIELD, THEORIES[theory])} := by\n  {tactic}"

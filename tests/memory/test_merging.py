@@ -437,7 +437,25 @@ def test_random_cherry_picks_point_at_nothing_wrong(repo, seed):
             assert (status == "quarantined") == (None in parents)
 
 
-def test_namesakes_and_repeats_all_check_after_a_merge(lean, repo):
+@pytest.fixture
+def numbered_names(monkeypatch):
+    """Generated names are just numbered, as they are outside git and in logs that 0.1.0 wrote."""
+    monkeypatch.setattr(Library, "new_suffix", lambda self, about, number: f"_{number}")
+
+
+def test_two_branches_do_not_generate_one_name(lean, repo):
+    def side(k):
+        with Session(library=repo.folder, jobs=1) as session:
+            list(session.check_many([f"x + {k} = {k} + x", f"x = {k}"]))
+            assert session.prove(f"∀ n : Nat, n < n + {k}")
+
+    repo.diverge(lambda: side(2), lambda: side(3))
+    repo.git("merge", "side")
+    assert len({x.name for x in repo.records()}) == len(repo.records()) == 6
+    assert not Library(repo.folder).view().clashes()
+
+
+def test_namesakes_and_repeats_all_check_after_a_merge(lean, repo, numbered_names):
     shared = "def Nat.twice (n : Nat) := n + n\ntheorem twice_zero : Nat.twice 0 = 0 := rfl\n"
 
     def side(k):
@@ -500,7 +518,7 @@ def test_a_merge_changes_no_text(lean, repo, tmp_path):
     assert [x.source for x in export(library.view(), tmp_path / "out", "Library", "4.33.0")] == ours
 
 
-def test_generated_names_do_not_stop_an_export(lean, repo, tmp_path):
+def test_generated_names_do_not_stop_an_export(lean, repo, tmp_path, numbered_names):
     def side(k):
         with Session(library=repo.folder, jobs=1) as session:
             list(session.check_many([f"x + {k} = {k} + x"]))
