@@ -89,7 +89,9 @@ def main() -> None:
     chance = random.Random(options.seed)
     compare("small chains", [expansion(chance, 6) for _ in range(20_000)], options.jobs)
     if options.inequalities:
-        compare("inequalities", quick(options.inequalities), options.jobs)
+        rows = quick(options.inequalities)
+        compare("inequalities", rows, options.jobs)
+        compare("inequalities, each eight times", rows * 8, options.jobs)
     asyncio.run(hop())
 
 

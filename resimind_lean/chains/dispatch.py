@@ -1,22 +1,23 @@
 """Where each row is checked: in the caller's own thread, or in a process that can be stopped.
 
 A call starts in the caller's thread, which costs nothing to set up. There each row gets a hurried
-try, and one that is too hard for that goes to a row worker with its whole time-out. Once a call has
-used enough of this thread's time to repay starting them, all of its rows go to row workers: in
-batches if they are quick, and singly if not.
+try, and one that is too hard for that goes to a row worker with its whole time-out. If a call has
+enough work left to repay starting them, all of its rows go to row workers: in batches if they are
+quick, and singly if not.
 """
 
 import io
 import pickle
 from base64 import b64decode, b64encode
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from math import inf
 from threading import TIMEOUT_MAX
-from time import thread_time
+from time import monotonic, thread_time
 from typing import Any
 
 from resimind_lean.chains.checking import PendingChain
@@ -34,7 +35,11 @@ _ROWS_AHEAD_PER_JOB = 256
 _PATIENCE = 1.0
 """The seconds that a hurried try may take."""
 _SECONDS_TO_START, _SECONDS_TO_USE = 1.0, 0.05
-"""How much of the caller's time justifies starting row workers, and using those that run already."""
+"""About how long row workers take to start, and how much work justifies using those that run."""
+_CORES_IN_USE = 1.6
+"""Without row workers, the caller's thread and Lean already keep about so many cores busy."""
+_FURTHEST_LOOK, _SECONDS_TO_LOOK = 5_000, 0.25
+"""Input that is slower than this to come would leave row workers idle."""
 _BATCH_SECONDS, _SMALLEST_BATCH, _LARGEST_BATCH = 0.1, 8, 64
 _HARD_LIMIT = 1.8
 """After this many time-outs a row worker is killed, which leaves time to report it within two."""
@@ -87,29 +92,46 @@ class _Dispatcher:
     def __init__(self, pool: Pool, repair: bool) -> None:
         self._pool, self._repair = pool, repair
         self._workers = pool.scheduler[Role.ROWS]
-        self._timeout = pool.settings.timeout
+        self._timeout, self._jobs = pool.settings.timeout, pool.settings.jobs
         self._patience = min(_PATIENCE, self._timeout / 2)
         self._seconds_a_row = 0.0
         self.over = Subtask()
 
     def start(self, rows: Iterator[Row], live: bool) -> Iterator[Started[ChainResult]]:
-        threshold = _SECONDS_TO_USE if self._workers.running() else _SECONDS_TO_START
-        used = 0.0
-        for count, row in enumerate(rows, 1):
+        waiting, used, count = deque[Row](), 0.0, 0
+        while row := waiting.popleft() if waiting else next(rows, None):
             self._check_cancelled()
             start = thread_time()
             started = self._here(row)
-            used += thread_time() - start
+            used, count = used + thread_time() - start, count + 1
             yield started
-            if used > threshold and self._pool.settings.jobs > 1 and not live:
-                self._seconds_a_row = used / count
-                break
+            running = self._workers.running()
+            if (
+                used > (_SECONDS_TO_USE if running else _SECONDS_TO_START)
+                and self._jobs > 1
+                and not live
+            ):
+                self._seconds_a_row, used, count = used / count, 0, 0
+                if running or self._repays_start(rows, waiting):
+                    break
+        rows = chain(waiting, rows)
         while batch := list(islice(rows, self._batch_size())):
             self._check_cancelled()
             if future := self._send(batch):
                 yield from (_Place(future, index) for index in range(len(batch)))
             else:
                 yield from map(self._here, batch)
+
+    def _repays_start(self, rows: Iterator[Row], waiting: deque[Row]) -> bool:
+        """Reads ahead into `waiting`, to see whether enough work is left to start row workers for."""
+        saved_share = 1 - _CORES_IN_USE / self._jobs
+        wanted = min(
+            _SECONDS_TO_START / saved_share / max(self._seconds_a_row, 1e-6), _FURTHEST_LOOK
+        )
+        deadline = monotonic() + _SECONDS_TO_LOOK
+        while len(waiting) < wanted and monotonic() < deadline and (row := next(rows, None)):
+            waiting.append(row)
+        return len(waiting) >= wanted
 
     def _check_cancelled(self) -> None:
         if self.over.is_set():

@@ -140,7 +140,7 @@ class Intake:
             if held.status != "revoked"
         ]
         suffix = (
-            self.library.new_suffix(unit.source())
+            self.library.new_suffix(unit.renamed(""))
             if (holders or "goal" in unit.command.constants) and self.automatic and not wanted
             else ""
         )
