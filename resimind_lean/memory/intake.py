@@ -140,7 +140,7 @@ class Intake:
             if held.status != "revoked"
         ]
         suffix = (
-            self.library.new_suffix(unit.renamed(""))
+            self.library.new_suffix(unit.text(""))
             if (holders or "goal" in unit.command.constants) and self.automatic and not wanted
             else ""
         )
