@@ -66,6 +66,7 @@ class PendingChain:
         self._given = tuple(dict.fromkeys((*chain.hyps, *derivation.assumed, *conditions)))
 
     def done(self) -> bool:
+        """Whether `result` would return at once."""
         return all(link.done() for link in self._links)
 
     def result(self) -> ChainResult:

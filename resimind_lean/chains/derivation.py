@@ -17,6 +17,8 @@ _HOLDS = ("proved", "conditional")
 
 
 class Link(NamedTuple):
+    """One claim of a chain, on its way to the kernel."""
+
     number: int
     pending: Pending
     fault: str | None = None

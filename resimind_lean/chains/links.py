@@ -40,6 +40,7 @@ class PendingLink:
             self._repair = kernel.decide(repaired, mismatch.hyps)
 
     def done(self) -> bool:
+        """Whether `result` would return at once."""
         return self._pending.done() and (not self._repair or self._repair.done())
 
     def result(self) -> tuple[LinkResult, tuple[Theorem[Certify], ...]]:

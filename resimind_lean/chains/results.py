@@ -13,6 +13,8 @@ FAILURES = ("refuted", "undefined", "vacuous")
 
 
 class LinkResult(Record):
+    """The verdict on one link, with its explanation."""
+
     number: int
     """Both directions of a `<=>` have the same."""
     statement: str
@@ -32,6 +34,8 @@ class LinkResult(Record):
 
 
 class ChainResult(Record):
+    """The verdict on a row, which is that of its first failing link or else of its weakest."""
+
     id: str | int
     status: Status
     first_error: int | None = None
@@ -56,6 +60,7 @@ class ChainResult(Record):
 
     @property
     def passed(self) -> bool:
+        """Whether it is `proved` or `conditional`."""
         return self.status in ("proved", "conditional")
 
     @property
@@ -69,6 +74,7 @@ class ChainResult(Record):
 
 
 def exit_status(statuses: Iterable[str], *, strict: bool = False) -> int:
+    """A command's exit status for these results. With `strict`, `conditional` fails too."""
     found = set(statuses)
     if found.intersection((*FAILURES, "rejected")) or (strict and "conditional" in found):
         return 1

@@ -56,6 +56,7 @@ class Submission:
         self._reply = pool.submit(request.encode(self._timeout), allowance)
 
     def done(self) -> bool:
+        """Whether `outcome` would return at once."""
         return self._reply.done()
 
     def outcome(self) -> Theorem[Certify] | NoAnswer:

@@ -55,6 +55,7 @@ class Verdict(NamedTuple):
 
     @property
     def holds(self) -> bool:
+        """Whether it is `proved` or `conditional`."""
         return self.status in ("proved", "conditional")
 
     @property
@@ -87,6 +88,7 @@ class Pending:
             self._submission = Submission(kernel.pool, request, kernel.allowance)
 
     def done(self) -> bool:
+        """Whether `verdict` would return at once."""
         return self._verdict is not None or (
             self._submission.done() and all(side.done() for _, side in self._sides)
         )

@@ -30,28 +30,35 @@ def _source_digest() -> bytes:
 
 @dataclass(frozen=True)
 class Build:
+    """The folder in which one toolchain's worker is built."""
+
     toolchain: Toolchain
     folder: Path
 
     @classmethod
     def of(cls, toolchain: Toolchain) -> "Build":
+        """Where the worker for this toolchain and the present source belongs. Nothing is built yet."""
         identity = f"{toolchain.prefix} {toolchain.lean.stat().st_mtime}".encode()
         key = hashlib.sha256(identity + _source_digest()).hexdigest()[:16]
         return cls(toolchain, cache_folder() / "workers" / f"{toolchain.version}-{key}")
 
     @property
     def executable(self) -> Path:
+        """The worker's program."""
         return self.folder / ".lake" / "build" / "bin" / "resimind-worker"
 
     @property
     def search_path(self) -> list[Path]:
+        """The folders with our compiled modules and Lean's own."""
         return [self.folder / ".lake/build/lib/lean", self.toolchain.prefix / "lib" / "lean"]
 
     @property
     def ready(self) -> bool:
+        """Whether the worker has been built."""
         return (self.folder / "built").exists() and self.executable.exists()
 
     def ensure(self) -> "Build":
+        """Builds the worker unless it is ready, and returns this build. May raise `SetupError`."""
         if self.ready:
             return self
         from filelock import FileLock

@@ -22,6 +22,7 @@ class Subtask(Event):
 
 @contextmanager
 def cancelled_by(event: Event) -> Iterator[None]:
+    """Within this context, setting the event calls off the work that is started."""
     token = cancellation.set(event)
     try:
         yield

@@ -46,6 +46,7 @@ _FORBIDDEN = {
 
 
 def available() -> bool:
+    """Whether this system has the Landlock that confinement needs."""
     if sys.platform != "linux" or os.uname().machine not in _ARCHITECTURES:
         return False
     return bool(_LIBC.syscall(_CREATE_RULESET, None, 0, 1) >= _TRUNCATING_ABI)
@@ -94,6 +95,7 @@ def _limit_calls() -> None:
 
 
 def main() -> None:
+    """Confines this process, and then replaces it with the command in its arguments."""
     import resource
 
     readable, *command = sys.argv[1:]

@@ -23,11 +23,13 @@ _THEOREMS_PER_MODULE = 200
 
 
 def statement_source(request: Certify) -> str:
+    """The proposition that a request states over `Rat`, as Lean source."""
     claimed = proposition(request.goal, request.hyps)
     return claimed if request.point is None else f"¬ ({claimed})"
 
 
 def proof_source(request: Certify) -> str:
+    """A proof of `statement_source(request)`, as Lean source."""
     names = binders([request.goal, *request.hyps])
     if request.point is not None:
         values = [f"({notation({}).term(request.point[name])})" for name in names.values()]
@@ -84,16 +86,19 @@ class LakeProject:
         )
 
     def add(self, name: str, about: str, request: Certify) -> None:
+        """Adds the theorem of a request, under a comment that says what it is `about`."""
         source = f"theorem {name} :\n    {statement_source(request)} :=\n  {proof_source(request)}"
         self.add_source(about, source, [IMPORT])
 
     def add_source(self, about: str, source: str, imports: Iterable[str]) -> None:
+        """Adds a declaration that needs these import lines."""
         self._declarations.append(f"\n-- {json.dumps(about)[1:-1]}\n{source}\n")
         self._imports.update(dict.fromkeys(imports))
         if len(self._declarations) >= _THEOREMS_PER_MODULE:
             self._flush()
 
     def finish(self, lean_version: str) -> None:
+        """Writes the last module, the root module and the toolchain file."""
         self._flush()
         imports = [f"import {self._library}.Part{n}\n" for n in range(1, self._modules + 1)]
         (self._folder / f"{self._library}.lean").write_text("".join(imports))

@@ -19,10 +19,13 @@ _keys = count()
 
 
 def new_key() -> str:
+    """A name for something that a worker is to keep, which no other has."""
     return str(next(_keys))
 
 
 class Recipe(NamedTuple):
+    """The request that made something, so that it can be made again."""
+
     request: Request
     timeout: float
     keys: tuple[str, ...]
@@ -94,6 +97,8 @@ class Heap:
 
 
 class Handle:
+    """A reference to an environment or a proof state in a worker."""
+
     __slots__ = ("heap", "key", "recipe")
 
     def __init__(self, heap: Heap, key: str, recipe: Recipe) -> None:

@@ -49,6 +49,7 @@ class Launch:
 
     @classmethod
     def of(cls, build: Build, project: Path | None, *, confined: bool) -> "Launch":
+        """For the Lean worker. Raises `SetupError` if Lake cannot load the project, or there is no sandbox."""
         search_path = (*map(str, build.search_path), *_project_path(build, project))
         environment = {
             "LEAN_PATH": os.pathsep.join(search_path),
@@ -84,6 +85,8 @@ def _project_path(build: Build, project: Path | None) -> list[str]:
 
 
 class Process:
+    """A started worker. Raises `SetupError` if it cannot be started."""
+
     def __init__(self, launch: Launch) -> None:
         self._scratch = TemporaryDirectory(ignore_cleanup_errors=True) if launch.confined else None
         their_requests, requests = os.pipe()
@@ -118,9 +121,11 @@ class Process:
 
     @property
     def pid(self) -> int:
+        """The process's id, which is also that of its group."""
         return self._child.pid
 
     def send(self, line: bytes) -> None:
+        """Writes one request."""
         # A dead worker shows up as the end of its replies.
         with suppress(BrokenPipeError, ValueError):
             self._requests.write(line + b"\n")
@@ -154,6 +159,7 @@ class Process:
         return float(info.rss - getattr(info, "shared", 0)) / 2**20
 
     def kill(self) -> None:
+        """Kills the process and its group, and does not wait."""
         if self._child.returncode is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)

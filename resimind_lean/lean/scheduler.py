@@ -54,6 +54,8 @@ _UNTRUSTED = (Role.TACTICS, Role.JUDGES, Role.ELABORATORS, Role.SNIPPETS)
 
 
 class Scheduler:
+    """A session's pools, by role. It starts nothing until one is used."""
+
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
         self.lock = threading.RLock()
@@ -113,6 +115,7 @@ class Scheduler:
             idle.pop(0).retire()
 
     def require_owner(self) -> None:
+        """Raises `InputError` in a forked child, which shares none of the threads."""
         if os.getpid() != self._owner:
             raise InputError("a session cannot cross a fork; make one in the child process")
 
@@ -143,6 +146,7 @@ class Pool:
         self._vacant: LifoQueue[Worker] = LifoQueue()
 
     def build(self) -> Build:
+        """The session's build of the worker. May raise `SetupError`."""
         return self.scheduler.build()
 
     def version(self) -> str | None:
@@ -153,6 +157,7 @@ class Pool:
             return None
 
     def running(self) -> list[Worker]:
+        """The workers that are not retired."""
         return [worker for worker in self.workers if worker.running]
 
     def launch(self) -> Launch:

@@ -20,22 +20,28 @@ KERNEL_FIXED = (4, 33, 1)
 
 @dataclass(frozen=True)
 class Toolchain:
+    """One installation of Lean."""
+
     prefix: Path
     release: tuple[int, ...]
 
     @property
     def version(self) -> str:
+        """Its release, such as `4.33.0`."""
         return ".".join(map(str, self.release))
 
     @property
     def lean(self) -> Path:
+        """The path of its `lean`."""
         return self.prefix / "bin" / "lean"
 
     @property
     def lake(self) -> Path:
+        """The path of its `lake`."""
         return self.prefix / "bin" / "lake"
 
     def run_lake(self, folder: Path, *arguments: str) -> subprocess.CompletedProcess[str]:
+        """Runs Lake in a folder, and returns its status and output."""
         return subprocess.run(
             [self.lake, *arguments],
             cwd=folder,
@@ -61,10 +67,12 @@ class Toolchain:
 
 
 def cache_folder() -> Path:
+    """Where Lean, the workers and other things that can be made again are kept."""
     return Path(os.environ.get("RESIMIND_CACHE") or user_cache_path("resimind-lean")).absolute()
 
 
 def notify(message: str) -> None:
+    """Tells the user something on standard error."""
     print(f"resimind-lean: {message}", file=sys.stderr, flush=True)
 
 

@@ -40,6 +40,7 @@ Reply = bytes | NoAnswer
 
 
 def timed_out(seconds: float) -> NoAnswer:
+    """The cause for a request that Lean did not answer within so many seconds."""
     return NoAnswer(f"Lean timed out after {seconds:g} s (--timeout raises the limit)", "timeout")
 
 
@@ -90,14 +91,17 @@ class Worker:
                 self._process.kill()
 
     def megabytes(self) -> float:
+        """The process's own memory, or zero if it is retired."""
         return self._process.megabytes() if self.running else 0
 
     @property
     def load(self) -> int:
+        """How many requests are unanswered."""
         return len(self._waiting) - (not self._prepared.done())
 
     @property
     def pid(self) -> int:
+        """The id of its present process."""
         return self._process.pid
 
     def submit(self, line: bytes, timeout: float | Allowance) -> Future[Reply]:
@@ -123,6 +127,7 @@ class Worker:
             self._prepared = self.submit(line, timeout)
 
     def close(self) -> None:
+        """Ends the process for good. Unanswered requests get `CLOSED`."""
         self._ended = CLOSED
         # The supervisor may be starting a replacement at this very moment.
         while self._supervisor.is_alive():

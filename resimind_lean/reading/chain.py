@@ -15,6 +15,8 @@ _NUMBERED_ROOT = re.compile(r"(\$\w+?)_?(?:\d|\{1,2\})")
 
 @dataclass(frozen=True)
 class Chain:
+    """The steps of a row in order, and the hypotheses for all of them."""
+
     steps: tuple[Statement, ...]
     hyps: tuple[Claim, ...]
     typed: bool = False
@@ -30,10 +32,12 @@ class Chain:
 
     @property
     def claims(self) -> list[Claim]:
+        """The claims of every step."""
         return [claim for step in self.steps for claim in step.claims]
 
     @property
     def has_arrows(self) -> bool:
+        """Whether some step is written as following from the one before."""
         return any(step.joint in ARROWS for step in self.steps)
 
     def namings(self) -> set[Assertion]:

@@ -90,6 +90,7 @@ def _sign(text: str) -> Relation | None:
 
 
 def refuse_vouching(fields: Mapping[str, Any]) -> None:
+    """Raises `ReadError` if the row is marked `verified` or `trusted`."""
     for mark in _VOUCHING:
         if fields.get(mark) or str(fields.get("status")).lower() == mark:
             raise ReadError(f"the row is marked `{mark}`, but input cannot vouch for itself")

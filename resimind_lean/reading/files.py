@@ -30,6 +30,7 @@ _LONGEST_LINE = 4 * MAX_CHARACTERS
 
 
 def open_text(path: Path | int) -> TextIO:
+    """Opens a path or a descriptor as UTF-8, or raises `InputError`."""
     try:
         return open(path, encoding="utf-8-sig", errors="replace", closefd=isinstance(path, Path))
     except OSError as error:
@@ -37,11 +38,13 @@ def open_text(path: Path | int) -> TextIO:
 
 
 def read_file(path: Path, form: str | None = None) -> Iterator[Row]:
+    """The rows of a file, in the format `form` or else that of its suffix. May raise `InputError`."""
     with open_text(path) as stream:
         yield from read_stream(stream, str(path), form)
 
 
 def read_stream(stream: TextIO, source: str, form: str | None = None) -> Iterator[Row]:
+    """As `read_file`, for an open stream that is called `source`."""
     match form or FORMATS.get(Path(source).suffix.lower(), "text"):
         case "json":
             return _json_document(stream.read(), source)

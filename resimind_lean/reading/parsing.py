@@ -80,6 +80,8 @@ def _decimal(token: str) -> Term | None:
 
 
 class Parser:
+    """Reads terms from a text's tokens. Every method may raise `ReadError`."""
+
     def __init__(self, text: Scanned, vocabulary: Vocabulary) -> None:
         self.text = vocabulary.respell(text)
         self.tokens = self.text.tokens.copy()
@@ -93,19 +95,23 @@ class Parser:
         self.digits_worked_out = 0
 
     def fail(self, cause: str, index: int | None = None) -> NoReturn:
+        """Raises `ReadError` at the token with this index, by default the current one."""
         raise ReadError(cause, self.text.offset(self.index if index is None else index))
 
     def unexpected(self, token: str, wanted: str) -> NoReturn:
+        """Fails because the token is not what is `wanted` here."""
         if not token:
             self.fail(f"the formula ends where {wanted} should follow")
         self.fail(_HINTS.get(token, f"unexpected {token[:20]!r} where {wanted} should be"))
 
     def leftover(self) -> NoReturn:
+        """Fails because the current token cannot follow a whole formula."""
         if self.peek() in _CLOSERS.values():
             self.fail(f"{self.peek()!r} closes nothing")
         self.unexpected(self.peek(), "an operator")
 
     def peek(self, ahead: int = 0) -> str:
+        """The token so far ahead, or an empty string after the last."""
         index = self.index + ahead
         return self.tokens[index] if index < len(self.tokens) else ""
 
@@ -119,6 +125,7 @@ class Parser:
         return formula
 
     def term(self) -> Term:
+        """Reads one member of a formula."""
         first = self.index
         self.output = []
         self.may_be_large = False
@@ -163,6 +170,7 @@ class Parser:
         self.index += 1
 
     def number(self, token: str) -> Term:
+        """The exact value of a numeral."""
         if "," in token and self.brackets and self.brackets[-1].function and token != ",":
             self.fail(f"{token} may be one argument or several; drop the comma or add a space")
         if "," in token[1:] and self.is_whole_member(token):
@@ -187,6 +195,7 @@ class Parser:
         return bool(inside and ends and not self.output and ",0" not in token)
 
     def function(self, name: str) -> None:
+        """Reads a function's name, with any power or inverse mark and its opening bracket."""
         suffix: tuple[str, ...] = ()
         if marks := inverse_marks(self.tokens, self.index):
             name, self.index = f"{name}_inverse", self.index + marks
@@ -287,15 +296,18 @@ class Parser:
         return True
 
     def push(self, level: int, tokens: tuple[str, ...]) -> None:
+        """Holds back an operator until its right operand has been read."""
         if len(self.pending) > 3 * MAX_NESTING or len(self.brackets) > MAX_NESTING:
             self.fail(f"the formula is nested deeper than the limit of {MAX_NESTING:,}")
         self.pending.append((level, tokens, len(self.output)))
 
     def open(self, function: str | None, suffix: tuple[str, ...] = ()) -> None:
+        """Opens a bracket, which may hold a function's arguments."""
         self.brackets.append(_Bracket(self.peek(), self.index, function, suffix))
         self.push(_BRACKET, ())
 
     def close(self) -> None:
+        """Closes the innermost bracket."""
         self.reduce(_SUM)
         self.pending.pop()
         bracket = self.brackets.pop()
@@ -313,6 +325,7 @@ class Parser:
         return bool(re.fullmatch(r"-?(?:\d*\.\d+|[{\w}]+/[{\w}]+)|\d*[^\W\d]+", inside))
 
     def postfix(self, token: str) -> None:
+        """Applies `!`, `%` or `°` to the last operand."""
         self.reduce(_MIXED)
         following = self.peek(1)
         if token == "°":
@@ -338,6 +351,7 @@ class Parser:
         self.index += 1
 
     def reduce(self, level: int) -> None:
+        """Emits the held operators that bind at least as tightly as `level`."""
         pending = self.pending
         while pending and pending[-1][0] >= level:
             found, tokens, start = pending.pop()
@@ -347,6 +361,7 @@ class Parser:
                 self.output += tokens
 
     def power(self, start: int) -> None:
+        """Emits a power whose exponent begins at `start` in the output."""
         output = self.output
         exponent = self.integer(start)
         if exponent is None:

@@ -24,6 +24,8 @@ def listed(field: object) -> list[object]:
 
 @dataclass(frozen=True)
 class Row:
+    """The fields of one row. If it could not be read, `problem` says why."""
+
     fields: Mapping[str, Any]
     source: str = ""
     line: int = 1
@@ -35,6 +37,7 @@ class Row:
 
     @property
     def id(self) -> str | int:
+        """The row's own id, or else its place."""
         given = self.fields.get("id")
         if isinstance(given, str):
             return printable(given)

@@ -21,6 +21,8 @@ class ReadError(InputError):
 
 
 class Scanned(NamedTuple):
+    """A text as tokens."""
+
     tokens: list[str]
     offset: Callable[[int], int]
     """Where a token starts. It is worked out only for an error."""
@@ -106,6 +108,7 @@ def refuse_unreadable(text: str) -> None:
 
 
 def located(tokens: Sequence[Located], end: int) -> Scanned:
+    """Tokens that have their offsets already, in a text that stops at `end`."""
     return Scanned(
         [token for token, _ in tokens],
         lambda index: tokens[index][1] if index < len(tokens) else end,
@@ -144,7 +147,7 @@ def respell(token: str, previous: str, offset: int) -> list[str]:
         return ["^", "(", *_TOKEN.findall(plain.replace("−", "-")), ")"]
     if re.match(f"[{_VULGAR}]", token):
         top, bottom = plain.split("⁄")
-        return [MIXED] * previous.isdigit() + ["(", top, "/", bottom, ")"]
+        return [*([MIXED] if previous.isdigit() else []), "(", top, "/", bottom, ")"]
     # Other characters that normalise to digits, such as ①, are not numerals.
     return [token if plain[0].isdigit() or " " in plain else plain]
 

@@ -47,6 +47,7 @@ class Statement(NamedTuple):
 
     @property
     def claims(self) -> tuple[Claim, ...]:
+        """The claims of all its assertions."""
         return tuple(claim for assertion in self.assertions for claim in assertion.claims)
 
 
@@ -67,6 +68,7 @@ def parse(text: Scanned, vocabulary: Vocabulary, *, given: bool, alone: bool) ->
 
 
 def nothing_claimed() -> ReadError:
+    """The error for text that has no relation."""
     return ReadError("nothing is claimed: two sides and a relation are needed (# starts a comment)")
 
 

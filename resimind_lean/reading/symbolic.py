@@ -40,6 +40,7 @@ class SympyReader:
         self.symbols: dict[str, sympy.Symbol] = {}
 
     def assumptions(self) -> list[Claim]:
+        """The signs that the symbols read so far are assumed to have."""
         claims = []
         for name, symbol in self.symbols.items():
             relations = [sign for key, sign in _SIGNS.items() if getattr(symbol, f"is_{key}")]
@@ -47,9 +48,11 @@ class SympyReader:
         return claims
 
     def integers(self) -> list[str]:
+        """The names of the symbols that are assumed to be whole numbers."""
         return [name for name, symbol in self.symbols.items() if symbol.is_integer]
 
     def read(self, value: object) -> Term | Claim:
+        """The term or the claim of a SymPy object. Raises `ReadError` if it is not real arithmetic."""
         if isinstance(value, sympy.Rel):
             return Claim(
                 _RELATIONS[value.rel_op], self._checked(value.lhs), self._checked(value.rhs)

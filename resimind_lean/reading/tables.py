@@ -22,6 +22,7 @@ def _column(cell: str) -> str:
 
 
 def read_table(lines: Iterable[str], source: str) -> Iterator[Row]:
+    """The rows below the header. One that cannot be read comes with its `problem`."""
     lines = iter(lines)
     top = list(islice(lines, _TITLE_LINES))
     found = (

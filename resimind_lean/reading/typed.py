@@ -37,6 +37,7 @@ class TypedReader:
         self._could_be_solution = True
 
     def add(self, number: int, line: str) -> Iterator[Row]:
+        """Takes the line with this number, and yields the rows that it ends."""
         text = COMMENT.sub("", line.rstrip("\r\n"))
         if not text.strip():
             self._after_blank |= not line.strip()

@@ -60,6 +60,8 @@ class _Started(NamedTuple):
 
 
 class Batches:
+    """Runs candidates through a court, and remembers the statements that it has locked."""
+
     def __init__(self, court: Court) -> None:
         self._court = court
         # Others may wait for the same statement, so no caller's leaving cancels its elaboration.

@@ -45,10 +45,12 @@ class Journal:
         return hmac.new(self._secret, json.dumps(entry).encode(), sha256).hexdigest()
 
     def recall(self, key: str) -> VerifyResult | None:
+        """The earlier verdict on the row with this key, if there is a sealed one."""
         line = self._earlier.get(digest_of(self._setting, key))
         return VerifyResult.model_validate_json(line) if line else None
 
     def note(self, key: str, result: VerifyResult) -> None:
+        """Appends a verdict, unless it is there already or is no verdict."""
         digest = digest_of(self._setting, key)
         if result.status in ("proved", "rejected") and digest not in self._earlier:
             entry = {"digest": digest, **result.model_dump(mode="json")}
@@ -74,4 +76,5 @@ def _secret() -> bytes:
 
 
 def digest_of(*texts: str) -> str:
+    """A hash that differs whenever one of the texts does."""
     return sha256(json.dumps(texts).encode()).hexdigest()
