@@ -25,12 +25,12 @@ _MATH = re.compile(
 )
 _INLINE = ("inline", "paren")
 _CONDITION = re.compile(
-    r",?[ \t]+(?:for|if|when|whenever|where|provided)(?: all| any| every| that)?[ \t]+"
+    r",?[\s~]{1,4}(?:for|if|when|whenever|where|provided)(?:\s(?:all|any|every|that))?[\s~]{1,4}"
     r"(?:\$|\\\()((?=[^$\n]{0,80}(?:[<>=≠≤≥]|\\[lgn]e))[^$\n]{1,80}?)(?:\$|\\\))"
 )
-_GOES_BEFORE = re.compile(r"(?:[\d%] of|\d ?[-+×/]) ?$")
+_GOES_BEFORE = re.compile(r"(?:[\d%]\sof|\d[^\S\n]?[-+×/])[^\S\n]?$")
 _GOES_AFTER = re.compile(
-    r" ?(?:\\?%|[-+×/] ?\d|\(?mod\b|(?:per ?cent|hundred|thousand|\w+illion|dozen|(?:with (?:a )?)?remainder)\b)"
+    r"[^\S\n]?(?:\\?%|[-+×/][^\S\n]?\d|\(?mod\b|(?:per[^\S\n]?cent|hundred|thousand|\w+illion|dozen|(?:with\s(?:a\s)?)?remainder)\b)"
 )
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*")
 _DECORATION = re.compile(r"^\s*(?:[-*+>] +|\d+[.)] +|#+ +)*(?:\*\*)?|\*\*[\s.]*$")

@@ -60,7 +60,7 @@ _NOTATION = re.compile(r"[xXCPrR]_?\d+")
 def _letters(word: str) -> tuple[str, ...]:
     """The factors that `word` could be a product of, or just itself."""
     letters = _LETTER.findall(word)
-    if "".join(letters) != word or word.rstrip("0123456789'") in GREEK:
+    if "".join(letters) != word or word.partition("_")[0].rstrip("0123456789'") in GREEK:
         return (word,)
     return tuple(letters)
 
@@ -244,7 +244,8 @@ def _refuse_differentials(texts: Mapping[str, Scanned]) -> None:
 
 def _labels(words: set[str], streams: list[list[str]]) -> list[str]:
     """Words that may be prose, units or operators: they only ever stand directly beside an operand."""
-    labels = {w for w in words if len(w) > 1 and (len(_letters(w)) > 1 or _NOTATION.fullmatch(w))}
+    labels = {w for w in words if len(w) > 1 and w.isalpha() and len(_letters(w)) > 1}
+    labels |= {w for w in words if len(words) == 1 and _NOTATION.fullmatch(w)}
     labels = {
         word for word in labels if len(_letters(word)) == 1 or not words.issuperset(_letters(word))
     }

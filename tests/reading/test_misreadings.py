@@ -102,6 +102,8 @@ REFUTED = [
     "x^2 = 4 => x = 4/2 = 3 or x = -2",
     "2x = 4\nx = 2\nx = 3",
     "2xy + 3xy = 6xy",
+    r"(\alpha_1 + r_1)^2 = \alpha_1^2 + 2\alpha_2 r_2",
+    r"2\alpha_1\alpha_2 = 8r_1",
     "(x ± y)^2 = x^2 + 2xy + y^2",
     "(x ± y)^2 = x^2 ± 2xy ± y^2",
     "3 ± 1 = 4",
@@ -336,6 +338,7 @@ def test_a_column_of_relations_needs_no_name(lean, tmp_path):
         (r"$13 \div 4 = 3$ remainder 1", []),
         ("$7 = 2$ (mod 5)", []),
         (r"$x^2 \ge x$ for $x \ge 1$", ["proved"]),
+        ("$x^2 \\ge x$\u00a0for~$x \\ge 1$", ["proved"]),
         ("$(a + b)^2 = a^2 + b^2$ for all $a, b$", ["refuted"]),
     ],
 )
