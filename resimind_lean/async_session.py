@@ -1,30 +1,37 @@
 """`Session`'s methods for programs that run an event loop.
 
-Each operation is written once, in `Session`. Here it runs on one of the scheduler's threads, and
+Each operation is written once, in `Session`. Here it runs on another thread, and
 cancelling the task that awaits it calls off its work in Lean.
 """
 
 import asyncio
+import weakref
 from collections.abc import AsyncIterable, Awaitable, Callable, Coroutine, Generator, Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
+from contextvars import copy_context
 from functools import partial, wraps
 from threading import Event
 from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
 
+from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.cancelling import cancelled_by
+from resimind_lean.lean.scheduler import Scheduler
 from resimind_lean.session import Session
 
 Result = TypeVar("Result")
+Taken = TypeVar("Taken")
 Arguments = ParamSpec("Arguments")
+_POLL_SECONDS = 0.1
 _END: Any = object()
 
 
 async def awaited(
-    session: Session, work: Callable[[], Result], cancel: Event | None = None
+    threads: Scheduler | Executor, work: Callable[[], Result], cancel: Event | None = None
 ) -> Result:
-    """Runs blocking work on the session's threads. Cancelling this, or setting `cancel`, calls it off."""
+    """Runs blocking work on another thread. Cancelling this, or setting `cancel`, calls it off."""
     cancel = cancel or Event()
     with cancelled_by(cancel):
-        future = session.scheduler.call(work)
+        future = threads.submit(partial(copy_context().run, work))
     try:
         return await asyncio.wrap_future(future)
     except asyncio.CancelledError:
@@ -33,32 +40,41 @@ async def awaited(
 
 
 class Stream(Generic[Result]):
-    """Results for `async for`. Awaiting it instead gives them all as a list."""
+    """Results for `async for`. Awaiting it instead gives them all as a list.
 
-    def __init__(self, session: Session, start: Callable[[], Iterator[Result]]) -> None:
-        self._session, self._start = session, start
-        self._results: Iterator[Result] | None = None
-        self._cancel = Event()
+    Cancelling a wait for it calls off the whole stream, which then raises `NoAnswerError`.
+    """
 
-    def _rest(self) -> Iterator[Result]:
-        self._results = self._results or self._start()
-        return self._results
+    def __init__(self, start: Callable[[], Iterator[Result]], cancel: Event) -> None:
+        self._results, self._cancel = _started_later(start), cancel
+        # A thread of its own, since its input may be waiting for one of the session's.
+        self._thread = ThreadPoolExecutor(1)
+        weakref.finalize(self, cancel.set)
+
+    async def _take(self, take: Callable[[], Taken]) -> Taken:
+        if self._cancel.is_set():
+            raise NoAnswerError("the stream was cancelled")
+        return await awaited(self._thread, take, self._cancel)
 
     def __aiter__(self) -> Self:
         return self
 
     async def __anext__(self) -> Result:
-        result = await awaited(self._session, lambda: next(self._rest(), _END), self._cancel)
+        result: Result = await self._take(partial(next, self._results, _END))
         if result is _END:
             raise StopAsyncIteration
         return result
 
     def __await__(self) -> Generator[Any, None, list[Result]]:
-        return awaited(self._session, lambda: list(self._rest()), self._cancel).__await__()
+        return self._take(lambda: list(self._results)).__await__()
 
     async def aclose(self) -> None:
         """Calls off the work that is under way. Dropping the stream does that too."""
         self._cancel.set()
+
+
+def _started_later(start: Callable[[], Iterator[Result]]) -> Iterator[Result]:
+    yield from start()
 
 
 def _awaitable(
@@ -76,23 +92,42 @@ def _awaitable(
 def _streaming(method: Callable[..., Iterator[Result]]) -> Callable[..., Stream[Result]]:
     @wraps(method)
     def call(self: "AsyncSession", /, *given: Any, **named: Any) -> Stream[Result]:
-        if given and isinstance(given[0], AsyncIterable):
-            given = (_pulled(given[0], asyncio.get_running_loop()), *given[1:])
+        session, cancel = self.blocking, Event()
+
+        def is_over() -> bool:
+            return cancel.is_set() or bool(session.scheduler.unusable)
+
+        def usable(argument: Any) -> Any:
+            return (
+                _pulled(argument, asyncio.get_running_loop(), is_over)
+                if isinstance(argument, AsyncIterable)
+                else argument
+            )
+
+        if any(isinstance(each, AsyncIterable) for each in (*given, *named.values())):
             named["live"] = True
-        return Stream(self.blocking, partial(method, self.blocking, *given, **named))
+        named = {name: usable(value) for name, value in named.items()}
+        return Stream(partial(method, session, *map(usable, given), **named), cancel)
 
     return call
 
 
-def _pulled(source: AsyncIterable[Result], loop: asyncio.AbstractEventLoop) -> Iterator[Result]:
-    """The items of `source` for another thread, each made on its own loop."""
+def _pulled(
+    source: AsyncIterable[Result], loop: asyncio.AbstractEventLoop, is_over: Callable[[], bool]
+) -> Iterator[Result]:
+    """The items of `source` for another thread, each made on its own loop, until the work is over."""
     items = aiter(source)
 
     async def pull() -> Result:
         return await anext(items, _END)
 
-    while (item := asyncio.run_coroutine_threadsafe(pull(), loop).result()) is not _END:
-        yield item
+    while not is_over():
+        pulling = asyncio.run_coroutine_threadsafe(pull(), loop)
+        while not (is_over() or pulling.done()):
+            wait([pulling], _POLL_SECONDS)
+        if pulling.cancel() or pulling.result() is _END:
+            return
+        yield pulling.result()
 
 
 class AsyncSession:
@@ -128,7 +163,7 @@ class AsyncSession:
         **named: Arguments.kwargs,
     ) -> Awaitable[Result]:
         """Runs any blocking call without blocking the loop, as in `await lean.call(state.run, "simp")`."""
-        return awaited(self.blocking, partial(work, *given, **named))
+        return awaited(self.blocking.scheduler, partial(work, *given, **named))
 
     start = _awaitable(Session.start)
     require_confinement = _awaitable(Session.require_confinement)

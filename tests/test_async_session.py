@@ -3,7 +3,7 @@ import inspect
 
 import pytest
 
-from resimind_lean import AsyncSession, Session
+from resimind_lean import AsyncSession, NoAnswerError, Session
 from resimind_lean.lean.scheduler import Role
 
 NAMES = " + ".join(f"a{i}" for i in range(10))
@@ -87,3 +87,58 @@ def test_the_blocking_session_works_inside_a_running_loop(lean):
         ).status
 
     assert asyncio.run(cell()) == ("proved", "proved")
+
+
+def test_streams_that_wait_for_input_hold_up_nothing(lean):
+    async def work(session):
+        async def agent(number):
+            async def rows():
+                yield f"{number} = {(await session.check(f'{number} = -1')).repair}"
+                await asyncio.sleep(3600)
+
+            async for result in session.check_many(chains=rows()):
+                statuses.append(result.status)
+
+        statuses = []
+        agents = [asyncio.create_task(agent(number)) for number in range(20)]
+        while len(statuses) < 20:
+            await asyncio.sleep(0.01)
+        for task in agents[:10]:
+            task.cancel()
+        assert await session.check("1 = 1")
+        await session.close()
+        await asyncio.wait(agents)
+        while len(asyncio.all_tasks()) > 2:
+            await asyncio.sleep(0.01)
+        return statuses
+
+    assert (
+        in_session(lambda session: asyncio.wait_for(work(session), 60), jobs=1) == ["proved"] * 20
+    )
+
+
+def test_a_cancelled_stream_does_not_pass_for_a_finished_one(lean):
+    async def rows():
+        await asyncio.sleep(1)
+        yield "1 = 1"
+
+    async def work(session):
+        stream = session.check_many(rows())
+        with pytest.raises(TimeoutError):
+            await asyncio.wait_for(anext(stream), 0.1)
+        with pytest.raises(NoAnswerError, match="cancelled"):
+            await stream
+
+    in_session(work)
+
+
+def test_rows_read_before_the_input_fails_get_their_results(lean):
+    def rows(row):
+        yield from [row] * 10
+        raise OSError("the source broke")
+
+    proof = {"statement": "theorem t : 1 < 2 := sorry", "proof": "decide"}
+    for results in (lean.check_many(rows("x = x")), lean.verify_many(rows(proof))):
+        assert [next(results).status for _ in range(10)] == ["proved"] * 10
+        with pytest.raises(OSError, match="broke"):
+            next(results)

@@ -26,7 +26,7 @@ from resimind_lean.errors import NoAnswerError, SetupError, TooHardError
 from resimind_lean.lean.cancelling import Subtask, cancelled_by
 from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool, Role
-from resimind_lean.lean.window import Started, in_order
+from resimind_lean.lean.window import Input, Started, in_order
 from resimind_lean.lean.worker import CANCELLED, NoAnswer
 from resimind_lean.reading.rows import Row
 from resimind_lean.search.clock import TIMED_OUT
@@ -58,7 +58,8 @@ def check_rows(
     dispatcher = _Dispatcher(pool, repair)
     try:
         ahead = _ROWS_AHEAD_PER_JOB * pool.settings.jobs
-        yield from in_order(dispatcher.start(iter(rows), live), ahead, live=live)
+        with Input(rows) as read:
+            yield from in_order(dispatcher.start(read, live), ahead, live=live)
     finally:
         dispatcher.over.set()
 

@@ -43,7 +43,9 @@ def serve(bench: Workbench) -> None:
     async def call_tool(
         _context: object, asked: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        reply = await awaited(bench.session, partial(call, bench, asked.name, asked.arguments))
+        reply = await awaited(
+            bench.session.scheduler, partial(call, bench, asked.name, asked.arguments)
+        )
         return types.CallToolResult(
             content=[types.TextContent(type="text", text=to_json(reply).decode())],
             structured_content=reply,

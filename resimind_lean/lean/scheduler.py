@@ -77,9 +77,9 @@ class Scheduler:
                 self._build = Build.of(toolchain).ensure()
             return self._build
 
-    def call(self, work: Callable[[], Result]) -> Future[Result]:
+    def submit(self, work: Callable[[], Result]) -> Future[Result]:
         """Runs a blocking operation for a caller that must not block, such as an event loop."""
-        return self._callers.submit(copy_context().run, work)
+        return self._callers.submit(work)
 
     def start_worker(self, launch: Launch) -> Worker:
         """A new worker, which ends with the scheduler at the latest. May raise `SetupError`."""

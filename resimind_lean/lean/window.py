@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextvars import copy_context
 from queue import Queue
 from threading import Event, Thread
-from typing import Protocol, TypeVar
+from typing import Generic, Protocol, TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result", covariant=True)
 
 
@@ -16,6 +17,27 @@ class Started(Protocol[Result]):
     def done(self) -> bool: ...
 
     def result(self) -> Result: ...
+
+
+class Input(Generic[Item]):
+    """Items that end quietly where their source raises, so that those read before get their results.
+
+    Leaving the context then raises that error.
+    """
+
+    def __init__(self, source: Iterable[Item]) -> None:
+        self._source = source
+        self._error: Exception | None = None
+
+    def __enter__(self) -> Iterator[Item]:
+        try:
+            yield from self._source
+        except Exception as error:
+            self._error = error
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        if self._error and not kind:
+            raise self._error
 
 
 def in_order(

@@ -13,7 +13,7 @@ from cachetools import LRUCache, cached
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.kernel.states import lean_text
 from resimind_lean.lean.cancelling import Subtask, cancellation, cancelled_by
-from resimind_lean.lean.window import in_order
+from resimind_lean.lean.window import Input, in_order
 from resimind_lean.lean.worker import CANCELLED
 from resimind_lean.reading.fields import refuse_vouching
 from resimind_lean.reading.rows import REPEATED, Row
@@ -78,20 +78,21 @@ class Batches:
         live: bool = False,
     ) -> Iterator[VerifyResult]:
         """Results in order. With `live`, none waits for the next row."""
-        rows, over = iter(rows), Subtask()
+        over = Subtask()
         verdicts: LRUCache[str, Future[VerifyResult]] = LRUCache(_VERDICTS_KEPT)
 
-        def start() -> Iterator[_Started]:
+        def start(rows: Iterator[Row]) -> Iterator[_Started]:
             while window := list(islice(rows, 1 if live else _WINDOW)):
                 with cancelled_by(over):
                     started = self._start(window, verdicts, first_error, journal)
                 yield from started
 
         try:
-            for key, result in in_order(start(), _WINDOW, live=live):
-                if journal:
-                    journal.note(key, result)
-                yield result
+            with Input(rows) as read:
+                for key, result in in_order(start(read), _WINDOW, live=live):
+                    if journal:
+                        journal.note(key, result)
+                    yield result
         finally:
             over.set()
 

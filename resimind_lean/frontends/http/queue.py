@@ -33,7 +33,7 @@ class Queue:
         over = Event()
         watching = asyncio.ensure_future(_leaves(request, over))
         try:
-            return await awaited(self._session, work, over)
+            return await awaited(self._session.scheduler, work, over)
         finally:
             self.load -= 1
             over.set()
