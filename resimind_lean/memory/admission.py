@@ -8,6 +8,7 @@ from resimind_lean.kernel.theorem import ALLOWED_AXIOMS, Theorem
 from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.protocol import Certify
 from resimind_lean.lean.scheduler import Pool
+from resimind_lean.lean.window import Input
 from resimind_lean.memory.library import Library
 from resimind_lean.memory.records import Lemma, key_of
 from resimind_lean.search.certificate import cited_facts
@@ -106,16 +107,18 @@ def storing(
     """
     batch: list[tuple[ChainResult, list[Lemma]]] = []
     started = monotonic()
-    for result in results:
-        steps = enumerate(zip(result.links, result.theorems, strict=True), 1)
-        offers = (
-            _offer(*pair, pool, {"run": run, "chain": result.id, "step": n}) for n, pair in steps
-        )
-        batch.append((result, list(filter(None, offers))))
-        if live or len(batch) >= _BATCH or monotonic() - started > _BATCH_SECONDS:
-            yield from _stored(batch, library)
-            batch, started = [], monotonic()
-    yield from _stored(batch, library)
+    with Input(results) as read:
+        for result in read:
+            steps = enumerate(zip(result.links, result.theorems, strict=True), 1)
+            offers = (
+                _offer(*pair, pool, {"run": run, "chain": result.id, "step": n})
+                for n, pair in steps
+            )
+            batch.append((result, list(filter(None, offers))))
+            if live or len(batch) >= _BATCH or monotonic() - started > _BATCH_SECONDS:
+                yield from _stored(batch, library)
+                batch, started = [], monotonic()
+        yield from _stored(batch, library)
 
 
 def _stored(

@@ -76,6 +76,14 @@ def test_commands_are_the_same_with_and_without_their_notation(lean, outline, el
         ("theorem t : p :=", "theorem t : p := by\n  sorry"),
         ("theorem t : p := by -- sorry", "theorem t : p := by\n  sorry -- sorry"),
         ("lemma t : let x := 1; |x| = 1", "lemma t : let x := 1; |x| = 1 := by\n  sorry"),
+        *(
+            (head, f"{head} := by\n  sorry")
+            for head in (
+                "theorem t : Id.run do let mut x := 1; x := x + 1; return x = 2",
+                "theorem t : Id.run do\n  let mut x := 1\n  x := x + 1\n  return x = 2",
+            )
+        ),
+        ("theorem t : y = Id.run do\n  let x := 1\n  x := by sorry",) * 2,
         ("section example : p end", f"section example : p := by\n{' ' * 10}sorry end"),
         ("example (h : p := by simp) : p", "example (h : p := by simp) : p := by\n  sorry"),
         ("theorem t : p := rfl", None),

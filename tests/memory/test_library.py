@@ -293,3 +293,15 @@ def test_the_starter_library_is_what_its_source_makes_and_its_export_builds(
     )
     built = lake(mine, "build", "Mine")
     assert built.returncode == 0, built.stdout + built.stderr
+
+
+def test_chains_read_before_the_input_fails_are_stored(session):
+    def rows():
+        yield from ("x + x = 2*x", "x * x = x^2")
+        raise OSError("the source broke")
+
+    results = session.check_many(rows())
+    records = [next(results).records[0] for _ in range(2)]
+    with pytest.raises(OSError, match="broke"):
+        next(results)
+    assert [session.library.view().get(id).status for id in records] == ["proved"] * 2

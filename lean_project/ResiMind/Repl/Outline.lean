@@ -83,15 +83,22 @@ private def tacticsIn (map : FileMap) (tokens : Array Token) : Array (Array Toke
     let token := tokens[i]!
     i == 0 || (token.depth == 0 && !token.closes && !token.is "|" && startsLine map.source tokens i && column i ≤ column 0)
 
+/-- Whether the `:=` at `i`, inside a `do`, has the form of a reassignment: one name stands before it. -/
+private def reassigns (source : String) (tokens : Array Token) (i : Nat) : Bool :=
+  tokens[i - 1]!.kind == .name && !tokens[i + 1]?.any (fun next => next.is "by" || next.isHole) &&
+    ([";", "do", "then", "else"].any tokens[i - 2]!.is ||
+      (startsLine source tokens (i - 1) && (tokens[i - 2]!.kind != .symbol || tokens[i - 2]!.closes)))
+
 /-- Where a declaration's value starts, looking from its signature at `start`. -/
-private def valueIndex (tokens : Array Token) (start : Nat) : Option Nat := Id.run do
-  let mut (bound, hasCases, bar) := (0, false, none)
+private def valueIndex (source : String) (tokens : Array Token) (start : Nat) : Option Nat := Id.run do
+  let mut (bound, hasCases, inDo, bar) := (0, false, false, none)
   for i in [start:tokens.size] do
     let token := tokens[i]!
     if token.depth > 0 || token.kind != .symbol then continue
     if binding.contains token.text then bound := bound + 1
     match token.text with
-    | ":=" => if bound == 0 then return some i else bound := bound - 1
+    | ":=" => if bound > 0 then bound := bound - 1 else unless inDo && reassigns source tokens i do return some i
+    | "do" => inDo := true
     | "where" => return some i
     | "match" | "fun" | "λ" => hasCases := true
     | "|" => bar := some i
@@ -148,7 +155,7 @@ private def part (categories : ParserCategories) (map : FileMap) (whole : Array 
   fields := ("binders", .arr binders) :: ("has_type", toJson (tokens[i]?.any (·.is ":"))) :: fields
   let parsed := tree.bind fun tree => tree.getArgs.findSome? fun declaration => declaration.getArgs.find? fun stx =>
     [``Command.declValSimple, ``Command.declValEqns, ``Command.whereStructInst].contains stx.getKind
-  if let some value := (parsed.bind fun stx => tokens.findIdx? (some ·.start == stx.getPos?)) <|> valueIndex tokens i then
+  if let some value := (parsed.bind fun stx => tokens.findIdx? (some ·.start == stx.getPos?)) <|> valueIndex map.source tokens i then
     let byTactics := tokens[value]!.is ":=" && tokens[value + 1]?.any (·.is "by")
     let last := if byTactics then value + 1 else value
     fields := ("value", .mkObj <| ("by_tactics", toJson byTactics) :: ("is_empty", toJson (last + 1 == tokens.size)) ::
