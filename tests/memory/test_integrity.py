@@ -65,12 +65,12 @@ def rehashed(line):
 @pytest.mark.parametrize(
     ("tamper", "changes"),
     [
-        (lambda x: [x[0].replace("aaa", "aab"), *x[1:]], {"a": "quarantined", "b": "suspect"}),
+        (lambda x: [x[0].replace("aaa", "aab", 1), *x[1:]], {"a": "quarantined", "b": "suspect"}),
         (
-            lambda x: [rehashed(x[0].replace("aaa", "aab")), *x[1:]],
+            lambda x: [rehashed(x[0].replace("aaa", "aab", 1)), *x[1:]],
             {"a": "quarantined", "b": "suspect"},
         ),
-        (lambda x: [*x[:5], rehashed(x[5].replace("eee", "eef"))], {"e": "quarantined"}),
+        (lambda x: [*x[:5], rehashed(x[5].replace("eee", "eef", 1))], {"e": "quarantined"}),
         (lambda x: x[1:], {"a": None, "b": "quarantined"}),
         (lambda x: [*x[:4], x[5]], {"c": "quarantined"}),
         (lambda x: x[:4], {"c": "quarantined", "e": None}),
@@ -311,7 +311,7 @@ def test_a_log_with_no_line_feeds_is_damaged_and_not_empty(log):
 
 def test_a_stray_line_moves_no_id(log):
     lines = log.read_text().splitlines(keepends=True)
-    log.write_text("".join([lines[0], "a note\n", lines[0].replace("aaa", "b"), *lines[1:]]))
+    log.write_text("".join([lines[0], "a note\n", lines[0].replace("aaa", "b", 1), *lines[1:]]))
     library = Library(log.parent)
     assert (statuses(library), library.get("e").id) == (SOUND, "L6")
     assert library.view().damage() == ["2 of the lines cannot be read as events"]
