@@ -19,8 +19,7 @@ Bindings = dict[str, Term]
 
 def as_term(claim: Claim) -> Term:
     """Returns the claim as a call of its relation, with `>` and `>=` turned round."""
-    claim = claim.oriented()
-    return (*claim.lhs, *claim.rhs, call(claim.relation, 2))
+    return claim.oriented().as_term()
 
 
 def triggers(conclusion: Term) -> list[Term]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from resimind_lean.reading.words import CONDITIONS
-from resimind_lean.terms.term import Relation
+from resimind_lean.terms.term import Comparison
 
-RELATIONS = frozenset(get_args(Relation))
+RELATIONS = frozenset(get_args(Comparison))
 ARROWS = frozenset({"=>", "<=>"})
 BREAK = "\n"
 # No typed text yields these three tokens.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from resimind_lean.terms.term import Claim, Term, rational, signed_sum
+from resimind_lean.terms.term import Claim, Term, rational, replaced, signed_sum
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,9 @@ class Expr:
 
     def at(self, point: "dict[str, Operand]") -> "Expr":
         """Returns this expression with the given values in place of those variables."""
-        values = {f"${name}": exactly(value).term for name, value in point.items()}
-        return Expr(tuple(new for token in self.term for new in values.get(token, (token,))))
+        return Expr(
+            replaced(self.term, {f"${name}": exactly(value).term for name, value in point.items()})
+        )
 
 
 Operand = Expr | Fraction | int

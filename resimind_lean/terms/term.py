@@ -3,13 +3,17 @@
 `2*x^3 - sin(y)` is `("2", "$x", "^3", "*", "$y", "@1:sin", "-")`, and `~` is a minus sign. A flat
 tree needs no recursion, so a sum of any length can be hashed, compared, walked and sent to the
 worker as it stands.
+
+A claim can be a term too, as a call of its relation. That is how `and` and `or` hold their parts.
+A call such as `@3:sum#k` binds the token `@0:#k` in its last operand.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 
 Term = tuple[str, ...]
-Relation = Literal["=", "!=", "<", "<=", ">", ">="]
+Comparison = Literal["=", "!=", "<", "<=", ">", ">="]
+Relation = Comparison | Literal["and", "or"]
 Value = TypeVar("Value")
 
 ZERO: Term = ("0",)
@@ -22,19 +26,60 @@ _NEGATION: dict[Relation, Relation] = {
     "<=": ">",
     ">": "<=",
     ">=": "<",
+    "and": "or",
+    "or": "and",
 }
+CONNECTIVES = ("and", "or")
 _ARITY = {"+": 2, "-": 2, "*": 2, "/": 2, "~": 1, "^": 1}
 
 
+class Spelled(str):
+    """The last token of a number, with the `text` that its author wrote, such as `0.1` or `50%`.
+
+    It equals the plain token, so only printers can tell the difference.
+    """
+
+    text: str
+
+
+def spelled(number: Term, text: str) -> Term:
+    """Returns the same number, which now prints as `text`."""
+    last = Spelled(number[-1])
+    last.text = text
+    return (*number[:-1], last)
+
+
 class Claim(NamedTuple):
-    """A relation between two terms."""
+    """A comparison of two terms, or a connective between two claims that are given `as_term`."""
 
     relation: Relation
     lhs: Term
     rhs: Term
 
+    @classmethod
+    def of(cls, term: Term) -> "Claim":
+        """Undoes `as_term`."""
+        return cls(cast(Relation, function_of(term[-1])), *operands(term))
+
+    def as_term(self) -> Term:
+        """Returns the claim as a call of its relation."""
+        return (*self.lhs, *self.rhs, call(self.relation, 2))
+
+    def parts(self, *connectives: str) -> list["Claim"]:
+        """Returns what these connectives join, from left to right. That may be just the claim."""
+        found, waiting = [], [self]
+        while waiting:
+            claim = waiting.pop()
+            if claim.relation in connectives:
+                waiting += (Claim.of(claim.rhs), Claim.of(claim.lhs))
+            else:
+                found.append(claim)
+        return found
+
     def negation(self) -> "Claim":
         """Returns the claim that holds exactly where this one fails."""
+        if self.relation in CONNECTIVES:
+            return Claim.of(tuple(_OPPOSITE.get(token, token) for token in self.as_term()))
         return Claim(_NEGATION[self.relation], self.lhs, self.rhs)
 
     def oriented(self) -> "Claim":
@@ -58,9 +103,54 @@ def nonzero(term: Term) -> Claim:
     return Claim("!=", term, ZERO)
 
 
+def joined(connective: Literal["and", "or"], claims: Sequence[Claim]) -> Claim:
+    """Returns one or more claims as one, nested to the right as Lean nests them."""
+    if len(claims) == 1:
+        return claims[0]
+    rest = [token for claim in claims[1:] for token in claim.as_term()]
+    rest += [call(connective, 2)] * (len(claims) - 2)
+    return Claim(connective, claims[0].as_term(), tuple(rest))
+
+
 def call(function: str, arguments: int) -> str:
     """Returns the token that applies a function to that many arguments."""
     return f"@{arguments}:{function}"
+
+
+_OPPOSITE = {call(relation, 2): call(other, 2) for relation, other in _NEGATION.items()}
+
+
+def apply(function: str, *arguments: Term) -> Term:
+    """Returns the call of the function on the arguments."""
+    return (*(token for each in arguments for token in each), call(function, len(arguments)))
+
+
+def replaced(term: Term, values: Mapping[str, Term]) -> Term:
+    """Returns the term with a value in place of each token that has one."""
+    if values.keys().isdisjoint(term):
+        return term
+    return tuple(new for token in term for new in values.get(token, (token,)))
+
+
+def claim_with(claim: Claim, values: Mapping[str, Term]) -> Claim:
+    """Returns the claim with a value in place of each token that has one."""
+    return Claim(claim.relation, replaced(claim.lhs, values), replaced(claim.rhs, values))
+
+
+def bound_by(token: str) -> str | None:
+    """Returns the token that this one binds, if it is a sum, a product or a derivative."""
+    function, mark, index = function_of(token).partition("#") if token[0] == "@" else ("", "", "")
+    return call(f"#{index}", 0) if function and mark else None
+
+
+def binding(function: str, name: str, *arguments: Term) -> Term:
+    """Returns a call that binds the variable `name` in its last argument."""
+    *outside, body = arguments
+    index = name
+    while any(bound_by(token) == call(f"#{index}", 0) for token in body):
+        index += "'"
+    body = replaced(body, {f"${name}": (call(f"#{index}", 0),)})
+    return apply(f"{function}#{index}", *outside, body)
 
 
 def function_of(token: str) -> str:
@@ -198,11 +288,11 @@ class Leaves(dict[str, Value]):
 def evaluate(
     term: Sequence[str],
     leaves: Mapping[str, Value],
-    apply: Callable[[str, list[Value]], Value] | None = None,
+    function: Callable[[str, list[Value]], Value] | None = None,
 ) -> Value:
     """Returns the term's value in any type with Python's arithmetic operators.
 
-    `leaves` has the values of numerals and variables, and `apply` takes a function's name and
+    `leaves` has the values of numerals and variables, and `function` takes a function's name and
     arguments. Whatever the arithmetic raises, such as `ZeroDivisionError`, is passed on.
     """
     stack: list[Any] = []
@@ -225,9 +315,9 @@ def evaluate(
             stack[-1] /= right
         elif kind == "~":
             stack[-1] = -stack[-1]
-        elif kind == "@" and apply:
+        elif kind == "@" and function:
             first = len(stack) - arity(token)
-            stack[first:] = [apply(function_of(token), stack[first:])]
+            stack[first:] = [function(function_of(token), stack[first:])]
         else:
             push(leaves[token])
     result: Value = stack[0]
