@@ -4,15 +4,17 @@ The statement that Lean is asked about is built here, from the user's goal and h
 search supplies only evidence, and may choose only among these statements:
 
     hypotheses → conditions → goal          proved, or conditional if there are conditions
-    hypotheses → conditions → divisor = 0   undefined
+    hypotheses → conditions → no value      undefined
     hypotheses → conditions → 0 = 1         vacuous
     ¬ (hypotheses → divisors ≠ 0 → goal)    refuted
 
-A condition says that one of the claim's own divisors is not zero. Anything else that a search offers
-is refused unseen, and a statement that Lean does not accept gives `unknown`.
+A condition says that one of the claim's own divisors is not zero, or that one of its calls is within
+its domain. "No value" says the opposite. Beyond polynomials, `terms/meaning.py` words the statement.
+Anything else that a search offers is refused unseen, and what Lean does not accept gives `unknown`.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Literal, NamedTuple
 
 from resimind_lean.kernel.theorem import Submission, Theorem
@@ -21,15 +23,17 @@ from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.worker import Allowance, NoAnswer
 from resimind_lean.search import suggesting
 from resimind_lean.search.clock import paused
+from resimind_lean.search.reals.derived import Derived
 from resimind_lean.search.suggesting import Certificate, Suggestion, mentioning
-from resimind_lean.terms.domain import Requirement, divisors, requirements, signs
+from resimind_lean.terms.domain import Requirement, divisors, requirements
+from resimind_lean.terms.functions import IMAGINARY, KNOWN, is_opaque
+from resimind_lean.terms.meaning import is_beyond_polynomials
 from resimind_lean.terms.term import (
     FALSE,
     ZERO,
     Claim,
     Term,
-    calls,
-    has_calls,
+    arity,
     nonzero,
     rational,
     sides,
@@ -39,7 +43,6 @@ from resimind_lean.terms.values import Point, Probe, value_at
 
 Status = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown"]
 _NOT_ITS_OWN = NoAnswer("the search offered a certificate for another statement", "refused")
-_SECONDS_FOR_A_DOMAIN = 2.0
 
 
 class Verdict(NamedTuple):
@@ -50,8 +53,10 @@ class Verdict(NamedTuple):
     cause: NoAnswer | None = None
     conditions: tuple[Term, ...] = ()
     """The divisors that were assumed not to be zero."""
-    domain: tuple[Requirement, ...] = ()
-    """What its functions require that was not shown; if it is undefined, what was shown to fail."""
+    domain: tuple[Claim, ...] = ()
+    """What was assumed so that its functions have values."""
+    failed: Requirement | None = None
+    """If it is undefined, what was shown to fail."""
 
     @property
     def holds(self) -> bool:
@@ -66,7 +71,7 @@ class Verdict(NamedTuple):
 
     @property
     def values(self) -> Point:
-        """The counterexample as numbers."""
+        """The counterexample as numbers, if it is rational. Otherwise this raises `KeyError`."""
         return {name: value_at(value, {}) for name, value in (self.point or {}).items()}
 
 
@@ -77,51 +82,31 @@ class Pending:
         self, kernel: "Kernel", goal: Claim, hyps: Sequence[Claim], found: Suggestion
     ) -> None:
         self.goal, self.hyps = goal, tuple(hyps)
-        stated = found if isinstance(found, NoAnswer) else _statement(goal, self.hyps, found)
-        self._verdict = Verdict("unknown", cause=stated) if isinstance(stated, NoAnswer) else None
-        self._conditions: tuple[Term, ...] = ()
-        self._sides: list[tuple[Requirement, Pending]] = []
-        self.likely: Status = "unknown"
-        """The status that is due if the kernel accepts. It only helps to plan further work."""
-        if not isinstance(stated, NoAnswer):
-            self.likely, self._conditions, request = stated
+        stated = found if isinstance(found, NoAnswer) else _statement(goal, self.hyps, found, kernel.reals)
+        self._submission: Submission | None = None
+        if isinstance(stated, NoAnswer):
+            self._verdict = Verdict("unknown", cause=stated)
+        else:
+            self._verdict, request = stated
             self._submission = Submission(kernel.pool, request, kernel.allowance)
+        self.likely = self._verdict.status
+        """The status that is due if the kernel accepts. It only helps to plan further work."""
 
     def done(self) -> bool:
         """Whether `verdict` would return at once."""
-        return self._verdict is not None or (
-            self._submission.done() and all(side.done() for _, side in self._sides)
-        )
+        return not self._submission or self._submission.done()
 
     def verdict(self) -> Verdict:
         """Waits for the kernel."""
-        if self._verdict is None:
-            if self.done():
-                self._verdict = self._derive()
+        if submission := self._submission:
+            with nullcontext() if submission.done() else paused():
+                theorem = submission.outcome()
+            if isinstance(theorem, NoAnswer):
+                self._verdict = Verdict("unknown", cause=theorem)
             else:
-                with paused():
-                    self._verdict = self._derive()
+                self._verdict = self._verdict._replace(theorem=theorem)
+            self._submission = None
         return self._verdict
-
-    def _derive(self) -> Verdict:
-        theorem = self._submission.outcome()
-        if isinstance(theorem, NoAnswer):
-            return Verdict("unknown", cause=theorem)
-        unshown = []
-        for requirement, side in self._sides:
-            verdict = side.verdict()
-            if verdict.holds and side.goal != requirement.claim:
-                return Verdict("undefined", verdict.theorem, domain=(requirement,))
-            if (
-                verdict.cause
-                and requirement.claim.relation == "!="
-                and not Probe().value(requirement.claim.difference())
-            ):
-                return verdict  # A condition that never holds would excuse anything.
-            if verdict.status != "proved":
-                unshown.append(requirement)
-        status = "conditional" if unshown else self.likely
-        return Verdict(status, theorem, None, self._conditions, tuple(unshown))
 
 
 class Kernel(NamedTuple):
@@ -129,6 +114,8 @@ class Kernel(NamedTuple):
 
     pool: Pool
     allowance: Allowance | None = None
+    reals: bool = True
+    """False for goals that Lean states over `Rat`, where every function is opaque."""
 
     def decide(
         self,
@@ -146,63 +133,96 @@ class Kernel(NamedTuple):
         seconds = seconds or self.pool.settings.timeout
         found = first(goal, hyps, seconds) if first else None
         if found is None:
-            found = suggesting.suggest(goal, hyps, seconds, prove=prove)
-        pending = Pending(self, goal, hyps, found)
-        if pending.likely in ("proved", "conditional") and has_calls(goal[1:]):
-            given = (*hyps, *map(nonzero, pending._conditions))
-            # A hypothesis about a call says that the call has a value.
-            granted = calls(sides(hyp for hyp in hyps if hyp != goal))
-            needed = {r.claim: r for r in requirements(goal[1:]) if r.call not in granted}
-            pending._sides = [
-                (requirement, self._within_domain(requirement, given))
-                for claim, requirement in needed.items()
-                if claim not in given
-            ]
-        return pending
+            found = suggesting.suggest(goal, hyps, seconds, prove=prove, reals=self.reals)
+        return Pending(self, goal, hyps, found)
 
-    def _within_domain(self, requirement: Requirement, given: Sequence[Claim]) -> Pending:
-        """Tries to show that the requirement is met, or else that it never is."""
-        claim, facts = requirement.claim, [*given, *signs(requirement.claim[1:])]
-        met = Pending(self, claim, facts, suggesting.suggest(claim, facts, _SECONDS_FOR_A_DOMAIN))
-        if met.likely in ("proved", "conditional") or not requirement.necessary:
-            return met
-        denial = claim.negation()
-        return Pending(
-            self, denial, facts, suggesting.suggest(denial, facts, _SECONDS_FOR_A_DOMAIN)
-        )
+
+Stated = tuple[Verdict, Certify] | NoAnswer
+"""A request for the kernel, with the verdict that its acceptance means."""
 
 
 def _statement(
-    goal: Claim, hyps: tuple[Claim, ...], found: Certificate | Point
-) -> tuple[Status, tuple[Term, ...], Certify] | NoAnswer:
-    """The request for the kernel, with the status and the conditions that its acceptance means."""
+    goal: Claim, hyps: tuple[Claim, ...], found: Certificate | Point | Derived, reals: bool
+) -> Stated:
+    if isinstance(found, Derived):
+        return _about_reals(goal, hyps, found) if reals else _NOT_ITS_OWN
     claims = (goal, *hyps)
-    if not isinstance(found, Certificate):
-        names = variables(sides(claims))
-        if not found.keys() >= set(names):
-            return _NOT_ITS_OWN
-        defined = tuple(dict.fromkeys((*hyps, *map(nonzero, divisors(sides(claims))))))
-        point = {name: rational(found[name]) for name in names}
-        return "refuted", (), Certify(goal=goal, hyps=defined, point=point)
+    if reals and is_beyond_polynomials(claims):  # A certificate knows nothing of domains.
+        return _NOT_ITS_OWN
+    if isinstance(found, Certificate):
+        return _about_fields(goal, hyps, found)
+    names = variables(sides(claims))
+    if not found.keys() >= set(names):
+        return _NOT_ITS_OWN
+    defined = tuple(dict.fromkeys((*hyps, *map(nonzero, divisors(sides(claims))))))
+    point = {name: rational(found[name]) for name in names}
+    return Verdict("refuted"), Certify(goal=goal, hyps=defined, point=point)
+
+
+def _about_fields(goal: Claim, hyps: tuple[Claim, ...], found: Certificate) -> Stated:
     shows, conditions = Claim(*found.shows), tuple(found.conditions)
-    own = divisors(sides(claims))
+    own = divisors(sides((goal, *hyps)))
     if not set(own).issuperset(conditions) or any(not Probe().value(d) for d in conditions):
         return _NOT_ITS_OWN
-    status: Status
     if shows.relation == "=" and shows.lhs in own and shows.rhs == ZERO:
-        status = "undefined"
+        verdict = Verdict("undefined", failed=Requirement((), shows.negation()))
     elif shows == FALSE and hyps:
-        status = "vacuous"
+        verdict = Verdict("vacuous")
     elif shows == goal:
-        status = "conditional" if conditions else "proved"
+        verdict = Verdict("conditional" if conditions else "proved")
     else:
         return _NOT_ITS_OWN
     facts = (*hyps, *map(nonzero, conditions))
     if shows != goal:
         facts += mentioning(each["claim"] for each in found.congruences)
     congruences = list(found.congruences) or None
-    return (
-        status,
-        conditions,
-        Certify(goal=shows, hyps=facts, proof=found.proof, congruences=congruences),
+    request = Certify(goal=shows, hyps=facts, proof=found.proof, congruences=congruences)
+    return verdict._replace(conditions=conditions) if conditions else verdict, request
+
+
+def _about_reals(goal: Claim, hyps: tuple[Claim, ...], found: Derived) -> Stated:
+    names = variables(sides((goal, *hyps)))
+    if not all(map(_is_real_number, (found.point or found.indices or {}).values())):
+        return _NOT_ITS_OWN
+    if found.point is not None:
+        if not found.point.keys() >= set(names):
+            return _NOT_ITS_OWN
+        point = {name: tuple(found.point[name]) for name in names}
+        return Verdict("refuted"), Certify(goal=goal, hyps=hyps, point=point, derivation=found.steps)
+    shows, conditions = Claim(*found.shows), tuple(found.conditions)
+    needed = requirements(sides((*hyps, goal)))
+    own = {condition: each for each in needed for condition in each.conditions}
+    if not own.keys() >= set(conditions) or not all(map(_can_hold, conditions)):
+        return _NOT_ITS_OWN
+    failures = {each.failure(found.indices or {}): each for each in needed if each.necessary}
+    if shows in failures:
+        verdict = Verdict("undefined", failed=failures[shows])
+    elif shows == FALSE and hyps:
+        verdict = Verdict("vacuous")
+    elif shows == goal:
+        verdict = Verdict("conditional" if conditions else "proved")
+    else:
+        return _NOT_ITS_OWN
+    verdict = verdict._replace(
+        conditions=tuple(each.lhs for each in conditions if not own[each].call),
+        domain=tuple(each for each in conditions if own[each].call),
     )
+    return verdict, Certify(goal=shows, hyps=(*hyps, *conditions), derivation=found.steps)
+
+
+def _is_real_number(term: Term) -> bool:
+    """Whether the tokens make one real term, with no unknown and no opaque function."""
+    depth = 0
+    for token in term:
+        is_known = token not in IMAGINARY and (token in KNOWN or token[0] not in "$@")
+        if not is_known or depth < arity(token):
+            return False
+        depth += 1 - arity(token)
+    return depth == 1
+
+
+def _can_hold(condition: Claim) -> bool:
+    """A condition that is plainly false would excuse anything, so it must depend on something."""
+    tokens = condition.as_term()
+    is_open = any(token[0] == "$" or is_opaque(token) for token in tokens)
+    return is_open and (condition.relation != "!=" or bool(Probe().value(condition.difference())))

@@ -9,11 +9,12 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, SkipValidation
+from pydantic import computed_field, BaseModel, ConfigDict, Field, SkipValidation
 from pydantic_core import to_json
 
 from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.worker import NoAnswer, Worker, timed_out
+from resimind_lean.terms.meaning import statement
 from resimind_lean.terms.term import Claim, Term
 
 
@@ -43,6 +44,18 @@ class Certify(Request):
     proof: Any = None
     congruences: Any = None
     point: Any = None
+    derivation: Any = None
+    """With these steps, the statement is `terms.meaning.statement`, about the real numbers."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def reals(self) -> dict[str, Any] | None:
+        """The statement for a derivation, as the worker reads it."""
+        if self.derivation is None:
+            return None
+        stated = statement(self.goal, self.hyps, self.point)
+        hyps = [claim.as_term() for claim in stated.hyps]
+        return {"hyps": hyps, "goal": stated.goal.as_term(), "functions": stated.functions}
 
 
 class Commands(Request):

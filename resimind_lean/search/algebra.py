@@ -160,14 +160,19 @@ def _scaled(coefficient: fmpq, factors: list[Term]) -> tuple[bool, Term]:
 
 
 class Ring:
-    """Polynomials whose generators, the `atoms`, are the variables and calls of some terms."""
+    """Polynomials whose generators, the `atoms`, are the variables and calls of some terms.
 
-    def __init__(self, terms: Iterable[Term]) -> None:
+    With `as_atoms`, the terms are themselves the atoms.
+    """
+
+    def __init__(self, terms: Iterable[Term], *, as_atoms: bool = False) -> None:
         self._ratios: dict[Term, Ratio] = {}
         self._factors: dict[str, tuple[fmpq, Sequence[tuple[Polynomial, int]]]] = {}
         terms = list(terms)
-        self._calls = calls(terms) if has_calls(terms) else []
-        self.atoms = [(f"${name}",) for name in variables(terms)] + self._calls
+        self._calls = has_calls(terms)
+        self.atoms = terms if as_atoms else [(f"${name}",) for name in variables(terms)]
+        if self._calls and not as_atoms:
+            self.atoms += calls(terms)
         if len(self.atoms) > _MAX_GENERATORS:
             raise GaveUp(f"there are more than {_MAX_GENERATORS:,} variables")
         self.context = fmpq_mpoly_ctx.get(("x", len(self.atoms) or 1), "degrevlex")

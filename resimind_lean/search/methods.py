@@ -26,6 +26,7 @@ from resimind_lean.terms.values import Point, Probe
 
 # Squares of what is not zero join the inequalities, but each one multiplies the products to try.
 _MOST_SQUARED, _LONGEST_SQUARED = 4, 4
+_MOST_IRRATIONAL = 4  # Unknowns. With more, guesses seldom leave an equation that radicals solve.
 
 
 class Search:
@@ -81,6 +82,20 @@ class Search:
         """Returns a contradiction between the claims that needs no order, or else None."""
         facts = Facts(self.ring, claims)
         return Ideal(facts).contradict(facts.cleared(facts.having("!=", *STRICT)))
+
+    def may_need_roots(self, claims: Sequence[Claim]) -> bool:
+        """Returns whether the claims have few unknowns, and equations that substitution cannot solve.
+
+        It is False too if the equations alone contradict the rest.
+        """
+        if all(claim.relation != "=" for claim in claims) or len(self.ring.atoms) > _MOST_IRRATIONAL:
+            return False
+        with suppress(GaveUp):
+            facts = Facts(self.ring, claims)
+            ideal = Ideal(facts)
+            units = facts.cleared(facts.having("!=", *STRICT)[-1:])
+            return bool(ideal.basis) and not ideal.contradict(units)
+        return False
 
     def refute(self, claims: Sequence[Claim], *, thorough: bool = False) -> Proof | None:
         """Returns a contradiction between the claims, or None if it finds none.

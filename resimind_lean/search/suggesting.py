@@ -14,8 +14,11 @@ from resimind_lean.search.clock import GaveUp, Limit, check_time
 from resimind_lean.search.congruence import Congruences
 from resimind_lean.search.fraction import Divisors, settle
 from resimind_lean.search.methods import Search
+from resimind_lean.search.reals.derived import Derived
 from resimind_lean.terms.domain import divisors
-from resimind_lean.terms.term import FALSE, Claim, Term, has_calls, nonzero, sides
+from resimind_lean.terms.functions import is_opaque
+from resimind_lean.terms.meaning import is_beyond_polynomials
+from resimind_lean.terms.term import FALSE, Claim, Term, function_of, has_calls, nonzero, sides
 from resimind_lean.terms.values import Point
 
 _FEW, _MANY = 20, 300
@@ -36,29 +39,42 @@ class Certificate(NamedTuple):
     congruences: Sequence[dict[str, Any]] = ()
 
 
-Suggestion = Certificate | Point | NoAnswer
+Suggestion = Certificate | Point | Derived | NoAnswer
 
 
 def suggest(
-    goal: Claim, hyps: Sequence[Claim], seconds: float, *, prove: bool = True
+    goal: Claim, hyps: Sequence[Claim], seconds: float, *, prove: bool = True, reals: bool = True
 ) -> Suggestion:
     """Returns a certificate, a counterexample, or the reason why `seconds` brought neither.
 
     Without `prove` it skips the search for a proof, but still settles divisors and identities.
+    Without `reals` every function is opaque, and a counterexample is rational.
     """
     try:
         with Limit(seconds):
             check_time()
-            return _Investigation(goal, hyps).run(prove)
+            if reals and is_beyond_polynomials([goal, *hyps]):
+                from resimind_lean.search.reals.deciding import Investigation
+
+                found = Investigation(goal, hyps).run(prove=prove)
+                check_time()
+                return found or _unsolved([goal, *hyps])
+            return _Investigation(goal, hyps, reals=reals).run(prove)
     except GaveUp as limit:
         return limit.cause
     except (OverflowError, RecursionError):
         return NoAnswer("it is too large for the search for a certificate", "limit")
 
 
+def _unsolved(claims: Sequence[Claim]) -> NoAnswer:
+    reason = "neither a proof nor a counterexample was found"
+    opaque = [token for side in sides(claims) for token in side if is_opaque(token)]
+    return NoAnswer(f"{reason}; nothing is known of {function_of(opaque[0])}" if opaque else reason, "unsolved")
+
+
 class _Investigation:
-    def __init__(self, goal: Claim, hyps: Sequence[Claim]) -> None:
-        self.goal, self.hyps = goal, hyps
+    def __init__(self, goal: Claim, hyps: Sequence[Claim], *, reals: bool) -> None:
+        self.goal, self.hyps, self.reals = goal, hyps, reals
         self.claims = [goal, *hyps]
         self.search = Search(self.claims)
         self.opaque = has_calls(sides(self.claims))
@@ -81,14 +97,24 @@ class _Investigation:
         known = [*given, *self.divisors.claims]
         if identity:
             return self.certificate(self.goal, Absurd(fact(self.goal.negation())))
+        if found := self.irrational_counterexample(known):
+            return found
         if prove and (proof := self.search.prove(self.goal, known, thorough=True)):
             vacuous = self.hyps and self.ignores_goal(proof, known)
             return self.certificate(FALSE if vacuous else self.goal, proof)
         if prove and (point := self.counterexample(_MANY)) is not None:
             return point
         check_time()
-        reason = "neither a proof nor a counterexample was found"
-        return NoAnswer(f"{reason}; functions are opaque" if self.opaque else reason, "unsolved")
+        return _unsolved(self.claims)
+
+    def irrational_counterexample(self, known: list[Claim]) -> Derived | None:
+        """Only equations can confine a counterexample to irrational points."""
+        claims = [*known, self.goal.negation()]
+        if not self.reals or self.opaque or not self.search.may_need_roots(claims):
+            return None
+        from resimind_lean.search.reals.deciding import Investigation
+
+        return Investigation(self.goal, self.hyps).refutation()
 
     def contradiction(self, given: list[Claim]) -> Proof | None:
         known = [*given, *self.divisors.claims]

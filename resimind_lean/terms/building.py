@@ -4,7 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from resimind_lean.terms.term import Claim, Term, rational, replaced, signed_sum
+from flint import fmpq, fmpz
+
+from resimind_lean.terms.term import Claim, Term, apply, rational, replaced, signed_sum
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,18 @@ class Expr:
     def __truediv__(self, other: "Operand") -> "Expr":
         return self._with("/", other)
 
+    def __radd__(self, other: "Operand") -> "Expr":
+        return exactly(other) + self
+
+    def __rsub__(self, other: "Operand") -> "Expr":
+        return exactly(other) - self
+
+    def __rmul__(self, other: "Operand") -> "Expr":
+        return exactly(other) * self
+
+    def __rtruediv__(self, other: "Operand") -> "Expr":
+        return exactly(other) / self
+
     def __pow__(self, exponent: int) -> "Expr":
         return Expr((*self.term, f"^{exponent}"))
 
@@ -50,6 +64,10 @@ class Expr:
         """Returns the claim that the two are equal. `==` only compares how they are written."""
         return Claim("=", self.term, exactly(other).term)
 
+    def differs(self, other: "Operand") -> Claim:
+        """Returns the claim that the two are not equal."""
+        return Claim("!=", self.term, exactly(other).term)
+
     def at(self, point: "dict[str, Operand]") -> "Expr":
         """Returns this expression with the given values in place of those variables."""
         return Expr(
@@ -57,13 +75,20 @@ class Expr:
         )
 
 
-Operand = Expr | Fraction | int
+Operand = Expr | Fraction | fmpq | fmpz | int
 ABSURD = Claim(">=", ("0",), ("1",))
 
 
 def exactly(value: Operand) -> Expr:
     """Returns a number as an `Expr`, and an `Expr` as it is."""
-    return value if isinstance(value, Expr) else Expr(rational(Fraction(value)))
+    if isinstance(value, Expr):
+        return value
+    return Expr(rational(value if isinstance(value, fmpq | fmpz) else Fraction(value)))
+
+
+def applied(function: str, *arguments: Operand) -> Expr:
+    """Returns the call of the function on the arguments."""
+    return Expr(apply(function, *(exactly(each).term for each in arguments)))
 
 
 def unknown(name: str) -> Expr:

@@ -13,6 +13,7 @@ _BY_ARITY = (
     "radical congruence",
 )
 KNOWN = frozenset(call(name, n) for n, names in enumerate(_BY_ARITY) for name in names.split())
+RELATION_TOKENS = frozenset(call(name, 2) for name in "= != < <= > >= and or".split())
 IMAGINARY: Term = (call("i", 0),)
 PI: Term = (call("pi", 0),)
 
@@ -28,7 +29,7 @@ def is_opaque(token: str) -> bool:
         token[0] == "@"
         and token not in KNOWN
         and not (bound_by(token) or token.startswith(("@0:#", "@1:Complex.", "@2:Complex.")))
-        and function_of(token) not in ("=", "!=", "<", "<=", ">", ">=", "and", "or")
+        and token not in RELATION_TOKENS
     )
 
 

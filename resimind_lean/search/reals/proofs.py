@@ -1,0 +1,245 @@
+"""Proofs as a graph of steps, and that graph as the worker reads it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, NamedTuple
+
+from flint import fmpz
+
+from resimind_lean.search.reals.atoms import with_atoms
+from resimind_lean.terms.building import Expr
+from resimind_lean.terms.term import Claim, Term, joined, operands
+
+_numbers = count()
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One step of a proof. Among its `parts`, a step, a fact or an `Expr` refers to another node."""
+
+    kind: str
+    parts: Sequence[Any] = ()
+
+
+class Fact(NamedTuple):
+    """A claim with its proof."""
+
+    claim: Claim
+    proof: Step
+
+    @property
+    def value(self) -> Expr:
+        """The right side, which is what an equation rewrites to."""
+        return Expr(self.claim.rhs)
+
+    @property
+    def is_trivial(self) -> bool:
+        """Whether an equation has the same term on both sides."""
+        return self.claim.lhs == self.claim.rhs
+
+
+class UnprovedError(Exception):
+    """A premise of a law could not be shown, so the law does not apply."""
+
+
+Argument = Fact | Step | Expr | Claim | int | fmpz
+CHECKED = Step("true")
+"""Stands for a premise about numerals, which the kernel checks by computing."""
+
+
+def cite(name: str, *arguments: Argument) -> Step:
+    """Returns the law applied to its arguments. A bare number among them is a `Nat`."""
+    nodes = (
+        Step("nat", [str(fmpz(each))])
+        if isinstance(each, int | fmpz)
+        else Expr(each.as_term())
+        if isinstance(each, Claim)
+        else each
+        for each in arguments
+    )
+    return Step("law", [name, *nodes])
+
+
+def law(name: str, gives: Claim, *arguments: Argument) -> Fact:
+    """Returns the fact that the law `gives` for these arguments."""
+    return Fact(gives, cite(name, *arguments))
+
+
+def fresh() -> Expr:
+    """Returns a variable that nothing else has."""
+    return Expr((f"$#{next(_numbers)}",))
+
+
+def assume(claim: Claim) -> Fact:
+    """Returns the claim as a fact. `given` has to discharge it."""
+    return Fact(claim, Step("assume", [Expr(claim.as_term())]))
+
+
+def given(*parts: Fact | Expr | Step) -> Step:
+    """Returns the last part as a function of the others, each a fresh variable or an assumption."""
+    *bound, body = parts
+    for each in reversed(bound):
+        body = Step("fun", [each, body])
+    assert isinstance(body, Step)
+    return body
+
+
+def refl(a: Expr) -> Fact:
+    """Returns `a = a`. Lean also takes that for an equation that holds by definition."""
+    return law("refl", a.equals(a), a)
+
+
+def by_definition(a: Expr, b: Expr) -> Fact:
+    """Returns `a = b`, where `a` unfolds to `b`."""
+    return Fact(a.equals(b), refl(a).proof)
+
+
+def symm(equation: Fact) -> Fact:
+    """Returns the equation the other way round."""
+    a, b = Expr(equation.claim.lhs), equation.value
+    return law("symm", b.equals(a), a, b, equation)
+
+
+def trans(first: Fact, *others: Fact) -> Fact:
+    """Returns `a = z` from `a = b`, `b = c` and so on."""
+    for second in others:
+        a, c = Expr(first.claim.lhs), second.value
+        if first.is_trivial:
+            first = second
+        elif not second.is_trivial:
+            first = law("trans", a.equals(c), a, first.value, c, first, second)
+    return first
+
+
+def _replacing(
+    template: Term, holes: Sequence[tuple[Expr, Fact]], *, is_claim: bool = False
+) -> Step:
+    rows = [[hole, Expr(each.claim.lhs), each.value, each] for hole, each in holes]
+    return Step("replace", [Expr(template), is_claim, rows])
+
+
+def _rewritten(term: Term, equations: Sequence[Fact], *, is_claim: bool) -> tuple[Term, Step]:
+    holes = [(fresh(), each) for each in equations]
+    template = with_atoms(term, {each.claim.lhs: hole.term for hole, each in holes})
+    result = with_atoms(term, {each.claim.lhs: each.claim.rhs for each in equations})
+    return result, _replacing(template, holes, is_claim=is_claim)
+
+
+def rewritten(a: Expr, equations: Sequence[Fact]) -> Fact:
+    """Returns `a = b`, where `b` has the values of the equations in place of their atoms."""
+    equations = [each for each in equations if not each.is_trivial]
+    if not equations:
+        return refl(a)
+    if equations[0].claim.lhs == a.term:
+        return equations[0]
+    result, step = _rewritten(a.term, equations, is_claim=False)
+    return Fact(Claim("=", a.term, result), step)
+
+
+class Restated(NamedTuple):
+    """A claim and what it becomes when atoms in it are rewritten."""
+
+    before: Claim
+    after: Claim
+    same: Step | None
+
+    @classmethod
+    def of(cls, claim: Claim, equations: Sequence[Fact]) -> "Restated":
+        """Rewrites the claim by the equations."""
+        equations = [each for each in equations if not each.is_trivial]
+        if not equations:
+            return cls(claim, claim, None)
+        result, step = _rewritten(claim.as_term(), equations, is_claim=True)
+        return cls(claim, Claim.of(result), step)
+
+    def forwards(self, fact: Fact) -> Fact:
+        """Returns the new claim, given the old."""
+        if not self.same:
+            return fact
+        return law("forwards", self.after, self.before, self.after, self.same, fact)
+
+    def backwards(self, fact: Fact) -> Fact:
+        """Returns the old claim, given the new."""
+        if not self.same:
+            return fact
+        return law("backwards", self.before, self.before, self.after, self.same, fact)
+
+
+def congruent(whole: Expr, equations: Sequence[Fact]) -> Fact:
+    """Returns that a call equals itself with new operands, given equations for the first few."""
+    if all(each.is_trivial for each in equations):
+        return refl(whole)
+    holes = [(fresh(), each) for each in equations]
+    rest = (*(t for each in operands(whole.term)[len(holes) :] for t in each), whole.term[-1])
+    template = (*(hole.term[0] for hole, _ in holes), *rest)
+    result = (*(token for each in equations for token in each.claim.rhs), *rest)
+    return Fact(Claim("=", whole.term, result), _replacing(template, holes))
+
+
+def both(first: Fact, second: Fact) -> Fact:
+    """Returns the two facts joined by `and`."""
+    claim = joined("and", [first.claim, second.claim])
+    return law("both", claim, first.claim, second.claim, first, second)
+
+
+def conjuncts(fact: Fact) -> list[Fact]:
+    """Returns the parts of a fact that `and` joins."""
+    if fact.claim.relation != "and":
+        return [fact]
+    p, q = map(Claim.of, fact.claim[1:])
+    return [*conjuncts(law("left", p, p, q, fact)), *conjuncts(law("right", q, p, q, fact))]
+
+
+def excluded_middle(claim: Claim) -> Fact:
+    """Returns that the claim or its negation holds."""
+    either = joined("or", [claim, claim.negation()])
+    if claim.relation in ("and", "or"):
+        p, q = map(Claim.of, claim[1:])
+        claims = (p, p.negation(), q, q.negation())
+        proofs = map(excluded_middle, (p, q))
+        return law(f"excluded_{claim.relation}", either, *claims, *proofs)
+    relation, a, b = claim.oriented()
+    name = {"=": "eq_or_ne", "!=": "ne_or_eq", "<": "lt_or_ge", "<=": "le_or_gt"}[relation]
+    return law(name, either, Expr(a), Expr(b))
+
+
+def by_cases(either: Fact, left: tuple[Fact, Fact], right: tuple[Fact, Fact]) -> Fact:
+    """Returns what both cases show. Each is an assumption and what was proved from it."""
+    goal = left[1].claim
+    return law("cases", goal, left[0].claim, right[0].claim, goal, either, given(*left), given(*right))
+
+
+def encode(fact: Fact) -> list[list[Any]]:
+    """Returns the steps in order, each of which refers to earlier ones by their numbers."""
+    nodes: list[list[Any]] = []
+    numbers: dict[Step | Expr, int] = {}
+
+    def referred(parts: Any) -> list[Step | Expr]:
+        if isinstance(parts, Fact):
+            return [parts.proof]
+        if isinstance(parts, Step | Expr):
+            return [parts]
+        within = parts.values() if isinstance(parts, dict) else parts if type(parts) is list else ()
+        return [node for part in within for node in referred(part)]
+
+    def numbered(part: Any) -> Any:
+        if isinstance(part, Fact | Step | Expr):
+            return numbers[part.proof if isinstance(part, Fact) else part]
+        if isinstance(part, dict):
+            return {key: numbered(each) for key, each in part.items()}
+        return [numbered(each) for each in part] if type(part) is list else part
+
+    waiting: list[tuple[Step | Expr, bool]] = [(fact.proof, False)]
+    while waiting:
+        node, is_ready = waiting.pop()
+        if node in numbers:
+            continue
+        if isinstance(node, Step) and not is_ready:
+            waiting += [(node, True), *((each, False) for each in referred(node.parts))]
+            continue
+        numbers[node] = len(nodes)
+        nodes.append(
+            ["term", node.term] if isinstance(node, Expr) else [node.kind, *map(numbered, node.parts)]
+        )
+    return nodes
