@@ -1,3 +1,4 @@
+import ResiMind.Certificate.Joints
 import ResiMind.Certificate.Proof
 import ResiMind.Certificate.Residue
 import ResiMind.Certificate.Sparse

@@ -1,3 +1,4 @@
+import ResiMind.Tactic.Derivation
 import ResiMind.Tactic.Reify
 /-!
 # The `resimind` tactic
@@ -34,6 +35,16 @@ def inRing (target : Expr) : ReifyM Expr := do
   checked target <| mkAppN (mkConst ``Term.Vanishes.equal)
     #[type, ring, atoms, a.quote, b.quote, method.prove (.sub a b) (Term.sub a b).quote]
 
+/-- The request carries its own statement, which must be the goal. -/
+def overReals (target : Expr) (request : Json) : MetaM Expr := do
+  let env ← getEnv
+  let (type, proof) ← ofExcept (OverReals.decode env.toKernelEnv request)
+  let proved ← try withOptions (Elab.async.set · false) (mkAuxTheorem type proof)
+    catch _ => throwError "resimind: the kernel did not accept this derivation"
+  unless type == target || Kernel.isDefEq env (← getLCtx) type target matches .ok true do
+    throwError "resimind: the goal is not what the certificate states, namely{indentExpr type}"
+  return proved
+
 end Reify
 
 /--
@@ -43,6 +54,8 @@ Proves a polynomial identity in any commutative ring, or an identity of rational
 -/
 elab "resimind" certificate:(ppSpace str)? : tactic => liftMetaFinishingTactic fun goal => do
   let certificate ← ofExcept (Json.parse ((certificate.map (·.getString)).getD "null"))
+  if (certificate.getObjVal? "reals").isOk then
+    return ← goal.assign (← Reify.overReals (← instantiateMVars (← goal.getType)) certificate)
   let (_, goal) ← goal.intros
   goal.withContext do
     -- `intros` hides names, but `Reify.name` looks through that.

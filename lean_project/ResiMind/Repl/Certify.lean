@@ -1,15 +1,18 @@
 import ResiMind.Repl.Kernel
-import ResiMind.Tactic.Decode
+import ResiMind.Tactic.Derivation
 /-! # The `certify` request: a statement with its certificate or counterexample -/
 namespace ResiMind.Repl
 open Lean
 
-/- Proof terms are put together from `Init` and the checkers alone, so their axioms are audited
-once, here, and the worker does not build if the audit fails. -/
+/- Proof terms are put together from `Init`, the checkers and the laws alone, so their axioms are
+audited once, here, and the worker does not build if the audit fails. -/
 run_meta do
   let env ← getEnv
-  for module in env.header.moduleNames, data in env.header.moduleData do
-    if (`ResiMind.Certificate).isPrefixOf module then
+  let mut imported : NameSet := {`ResiMind.Certificate}
+  -- A module comes after all that it imports.
+  for module in env.header.moduleNames.reverse, data in env.header.moduleData.reverse do
+    if imported.contains module && (`ResiMind).isPrefixOf module then
+      imported := data.imports.foldl (·.insert ·.module) imported
       for name in data.constNames do
         for found in ← collectAxioms name do
           unless allowedAxioms.contains found do throwError "{name} rests on {found}"
@@ -19,6 +22,7 @@ def loadCheckers : IO Kernel.Environment :=
 
 def certify (checkers : Kernel.Environment) (request : Json) (cancel : IO.CancelToken) : IO Json := do
   let decode : Decode.DecodeM (Expr × Expr) := do
+    if (request.getObjVal? "reals").isOk then return ← OverReals.decode checkers request
     let s ← Decode.statement request
     if let .ok point := request.getObjVal? "point" then
       return (mkNot s.toExpr, ← Decode.refutation s point)

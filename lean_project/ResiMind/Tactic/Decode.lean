@@ -1,5 +1,6 @@
 import Lean.Data.Json
 import ResiMind.Tactic.Assemble
+import ResiMind.Tactic.Digits
 /-!
 # Reading statements and certificates from JSON
 
@@ -19,9 +20,6 @@ abbrev DecodeM := StateT Atoms (Except String)
 def intern (atom : Atom) : DecodeM Term := do
   if let some i := (← get).index[atom]? then return .var i
   modifyGet fun { list, index } => (.var list.size, ⟨list.push atom, index.insert atom list.size⟩)
-
-def natural (digits : String) : Except String Nat :=
-  digits.toNat?.elim (throw s!"not a number: {digits}") pure
 
 def term (json : Json) : DecodeM Term := do
   let mut stack : List Term := []

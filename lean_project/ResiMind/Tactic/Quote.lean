@@ -39,13 +39,16 @@ def Witness.quote : Witness → Expr
 /-- A proof that something computes to this literal. -/
 def computes (n : Nat) : Expr := mkApp2 (mkConst ``Eq.refl [1]) (mkConst ``Nat) (mkRawNatLit n)
 
-/-- The function from an index to its atom, as a balanced tree. `filler` serves if there is none. -/
-def quoteAtoms (type filler : Expr) (atoms : Array Expr) : Expr :=
+/-- The atoms as a balanced tree. `filler` serves if there is none. -/
+def quoteTree (type filler : Expr) (atoms : Array Expr) : Expr :=
   let rec tree : RArray Expr → Expr
     | .leaf atom => mkApp2 (mkConst ``RArray.leaf [0]) type atom
     | .branch pivot l r =>
       mkApp4 (mkConst ``RArray.branch [0]) type (mkRawNatLit pivot) (tree l) (tree r)
-  mkApp2 (mkConst ``RArray.get [0]) type <| tree <|
-    if h : 0 < atoms.size then .ofArray atoms h else .leaf filler
+  tree (if h : 0 < atoms.size then .ofArray atoms h else .leaf filler)
+
+/-- The function from an index to its atom. -/
+def quoteAtoms (type filler : Expr) (atoms : Array Expr) : Expr :=
+  mkApp2 (mkConst ``RArray.get [0]) type (quoteTree type filler atoms)
 
 end ResiMind
