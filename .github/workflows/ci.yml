@@ -36,3 +36,17 @@ jobs:
           use-github-cache: false
       - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: RESIMIND_LEAN="$(elan which lean)" make test
+
+  # Proves from Mathlib that the table of laws is true of the real numbers.
+  laws:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: leanprover/lean-action@v1
+        with:
+          lake-package-directory: mathlib
+          auto-config: false
+          build: true
+          use-mathlib-cache: true
+          use-github-cache: false
