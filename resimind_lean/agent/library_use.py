@@ -153,7 +153,7 @@ class LibraryUse:
         )
         if goal.algebra and residual.counterexample is not None:
             verdict = (
-                Kernel(self.pool)
+                Kernel(self.pool, reals=False)
                 .decide(goal.algebra.goal, goal.algebra.hyps, prove=False)
                 .verdict()
             )

@@ -88,7 +88,7 @@ class ProofState:
             from resimind_lean.kernel.verdicts import Kernel
             from resimind_lean.search.mismatch import mismatch
 
-            kernel = Kernel(self._scheduler[Role.CERTIFICATES])
+            kernel = Kernel(self._scheduler[Role.CERTIFICATES], reals=False)
             verdict = kernel.decide(
                 algebra.goal, algebra.hyps, seconds=_SECONDS_TO_REFUTE, prove=False
             ).verdict()

@@ -23,6 +23,10 @@ theorem exp_pos (a : α) : 0 < exp a := by
   have nonzero : exp (a / 2) ≠ 0 := by have := exp_mul_exp_neg (a / 2); grind
   rw [show a = a / 2 + a / 2 by grind, exp_add, ← Semiring.pow_two]
   exact OrderedRing.sq_pos nonzero
+theorem exp_mul_le_one (a : α) : exp a * (1 - a) ≤ 1 := by
+  have := OrderedRing.mul_le_mul_of_nonneg_left (Reals.add_one_le_exp (-a)) (Std.le_of_lt (exp_pos a))
+  rwa [← Reals.exp_add, AddCommGroup.add_neg_cancel, exp_zero, Semiring.add_comm,
+    ← Ring.sub_eq_add_neg] at this
 theorem exp_times (k : Nat) (a : α) : exp ((OfNat.ofNat k : α) * a) = exp a ^ k := by
   induction k with
   | zero => rw [Semiring.pow_zero, Semiring.zero_mul, exp_zero]

@@ -120,6 +120,12 @@ theorem factorial_succ (n : α) :
   rw [factorial, product_last _ _ _ (whole_num 1) (whole_add n 1 hn (whole_num 1)) (by grind),
     AddCommGroup.add_sub_cancel, CommSemiring.mul_comm, factorial]
 
+theorem factorial_pos (n : α) : 0 < factorial n := by have := one_le_factorial n; grind
+theorem factorial_pred (n : α) :
+    floor n = n → 0 ≤ n → factorial n = factorial (n + 1) / (n + 1) := fun whole nonneg => by
+  have : n + 1 ≠ 0 := by grind
+  rw [factorial_succ n whole nonneg]
+  grind
 theorem binom_product (a k : α) : 0 ≤ k → binom a k = product 1 k fun j => (a + 1 - j) / j :=
   fun h => if_neg (Std.not_lt.mpr h)
 theorem binom_of_neg (a k : α) : k < 0 → binom a k = 0 := fun h => if_pos h

@@ -83,17 +83,26 @@ theorem gap (a n : α) : floor a = a → floor n = n → a ≤ n ∨ n + 1 ≤ a
   obtain ⟨a, rfl⟩ := exists_int ha
   obtain ⟨n, rfl⟩ := exists_int hn
   rw [← cast_succ, cast_le, cast_le]; omega
-/-- Gives the quotient a name. -/
-theorem quotient (P : Prop) (a m : α) : 0 < m →
-    (∀ q : α, floor q = q → m * q ≤ a → a < m * q + m → P) → P := fun hm h => by
-  have cancel : m * (a / m) = a := by
-    rw [CommSemiring.mul_comm, Field.div_mul_cancel (ne_of_pos hm)]
-  have low := OrderedRing.mul_le_mul_of_nonneg_left (floor_le (a / m)) (Preorder.le_of_lt hm)
-  have high := OrderedRing.mul_lt_mul_of_pos_left (lt_floor_add_one (a / m)) hm
+theorem step (a n next : α) :
+    floor a = a → floor n = n → n + 1 = next → n ≤ a → a = n ∨ next ≤ a := fun ha hn _ _ => by
+  have := gap a n ha hn
+  grind
+theorem mod_add (a b m n : α) : m ≠ 0 → floor n = n → a = b + m * n → mod a m = mod b m := by
+  intro hm hn h
+  have : a / m = b / m + n := by grind
+  rw [mod, mod, this, floor_add _ _ hn]
+  grind
+/-- Gives the quotient and the remainder names. -/
+theorem residue (P : Prop) (a m : α) : floor a = a → floor m = m → 0 < m →
+    (∀ q r : α, floor q = q → floor r = r → a = m * q + r → 0 ≤ r → r < m → P) → P := by
+  intro ha hm pos each
+  have low := OrderedRing.mul_le_mul_of_nonneg_left (floor_le (a / m)) (Std.le_of_lt pos)
+  have high := OrderedRing.mul_lt_mul_of_pos_left (lt_floor_add_one (a / m)) pos
+  have cancel : m * (a / m) = a := by have := ne_of_pos pos; grind
   rw [cancel] at low high
   rw [Semiring.left_distrib, Semiring.mul_one] at high
-  exact h _ (whole_floor _) low high
-
+  exact each (floor (a / m)) (mod a m) (whole_floor _)
+    (whole_sub _ _ ha (whole_mul _ _ hm (whole_floor _))) (by grind) (by grind) (by grind)
 theorem gcd_num (a b : α) (m n g : Nat) : Nat.beq (Nat.gcd m n) g = true →
     abs a = (OfNat.ofNat m : α) → abs b = (OfNat.ofNat n : α) → gcd a b = (OfNat.ofNat g : α) :=
   fun h ha hb => by rw [gcd, Int.gcd, natAbs_whole ha, natAbs_whole hb, Nat.eq_of_beq_eq_true h]

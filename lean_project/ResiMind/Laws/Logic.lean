@@ -31,6 +31,9 @@ theorem eq_or_ne (a b : α) : a = b ∨ a ≠ b := Classical.em _
 theorem ne_or_eq (a b : α) : a ≠ b ∨ a = b := (Classical.em _).symm
 theorem lt_or_ge (a b : α) : a < b ∨ b ≤ a := by grind
 theorem le_or_gt (a b : α) : a ≤ b ∨ b < a := (lt_or_ge b a).symm
+theorem not_ne (a b : α) : a = b → a ≠ b → (0 : α) = 1 := fun h n => (n h).elim
+theorem not_lt (a b : α) : a ≤ b → b < a → (0 : α) = 1 := by grind
+theorem trichotomy (a : α) : 0 < a ∨ a < 0 ∨ a = 0 := by grind
 theorem refl (a : α) : a = a := rfl
 theorem symm (a b : α) : a = b → b = a := Eq.symm
 theorem trans (a b c : α) : a = b → b = c → a = c := Eq.trans

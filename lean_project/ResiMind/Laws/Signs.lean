@@ -58,12 +58,9 @@ theorem abs_pow (a : α) (k : Nat) : abs (a ^ k) = abs a ^ k := by
   induction k with
   | zero => rw [Semiring.pow_zero, Semiring.pow_zero, abs_of_nonneg _ OrderedRing.zero_le_one]
   | succ k ih => rw [Semiring.pow_succ, Semiring.pow_succ, abs_mul, ih]
-theorem sgn_cases (a : α) :
-    (0 < a ∧ sgn a = 1) ∨ ((a < 0 ∧ sgn a = -1) ∨ (a = 0 ∧ sgn a = 0)) := by
-  rcases trichotomy a 0 with h | rfl | h
-  · exact .inr (.inl ⟨h, sgn_of_neg h⟩)
-  · exact .inr (.inr ⟨rfl, sgn_zero⟩)
-  · exact .inl ⟨h, sgn_of_pos h⟩
+theorem sgn_of_pos (a : α) : 0 < a → sgn a = 1 := Lemma.sgn_of_pos
+theorem sgn_of_neg (a : α) : a < 0 → sgn a = -1 := Lemma.sgn_of_neg
+theorem sgn_of_zero (a : α) : a = 0 → sgn a = 0 := fun h => by rw [h, sgn_zero]
 end Law
 
 end ResiMind
