@@ -1,8 +1,8 @@
-import Lean.Util.CollectFVars
 import Lean.Util.ReplaceExpr
 import Lean.Util.ShareCommon
 import ResiMind.Tactic.Decode
 import ResiMind.Tactic.Enclose
+import ResiMind.Tactic.Replace
 /-!
 # From a derivation to a proof term
 
@@ -28,23 +28,6 @@ private structure Node where
 
 private def cite (nodes : Array Node) (ref : Json) : Except String Node := do
   nodes[← ref.getNat?]?.elim (throw s!"{ref} is not an earlier node") pure
-
-private def replace (s : Scope) (template sort : Expr) (changes : Array (Array Expr)) :
-    Except String Expr := do
-  let holes ← changes.mapM fun
-    | #[hole@(.fvar _), _, _, _] => pure hole
-    | _ => throw "a change is a fresh variable, two terms and a proof"
-  let results := holes.foldl (init := #[sort]) fun results _ =>
-    results.push (mkApp2 (mkConst ``Arrow) s.type results.back!)
-  let mut f := holes.size.repeat (.lam `hole s.type · .default) (template.abstract holes)
-  let mut g := f
-  let mut same := mkApp2 (mkConst ``Eq.refl [1]) results.back! f
-  for change in changes, result in results.pop.reverse do
-    let (a, b) := (change[1]!, change[2]!)
-    same := mkApp8 (mkConst ``Arrow.congr) s.type result f g same a b change[3]!
-    f := .app f a
-    g := .app g b
-  return same
 
 private def algebra (s : Scope) (named : String → Except String Expr) (claims : Array Json)
     (goal proof : Json) : Except String Expr := do
@@ -76,8 +59,12 @@ private def node (s : Scope) (nodes : Array Node) (json : Json) : Except String 
     let law := mkApp2 (mkConst (← s.find `ResiMind.Law name).name) s.type s.reals
     return plain (mkAppN law (← arguments.toArray.mapM value))
   | [.str "replace", template, .bool isProp, .arr changes] =>
-    let changes ← changes.mapM fun change => do (← change.getArr?).mapM value
-    plain <$> replace s (← value template) (if isProp then mkSort 0 else s.type) changes
+    let changes ← changes.mapM fun change => do
+      let #[hole@(.fvar _), before, after, proof] ← (← change.getArr?).mapM value
+        | throw "a change is a fresh variable, two terms and a proof"
+      return { hole, sort := s.type, before, after, proof }
+    let sort := if isProp then mkSort 0 else s.type
+    return plain (Replace.prove s.type (← value template) sort changes)
   | [.str "algebra", .obj names, .arr claims, goal, proof, .arr facts] =>
     let named (name : String) := (names.get? name).elim (pure (s.meaning s!"${name}")) value
     return plain (mkAppN (← algebra s named claims goal proof) (← facts.mapM value))
