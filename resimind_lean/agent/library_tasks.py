@@ -72,20 +72,20 @@ class LibraryTasks:
             stated = self.repl.outline(goal).with_sorry()
             source = in_context(view, self.repl, stated, [module] if module else None)
             described, found = applicable.for_statement(view, self.repl, source, horizon, wanted)
-            key = key_of_goal(described)
+            against = applicable.setbacks(view, key_of_goal(described))
         else:
             claims, given = read_claims({"text": goal, "hyps": list(hyps)})
             if len(claims) > 1:
                 raise InputError("a goal is one relation, not a chain")
             found = applicable.for_claim(view, self.pool, claims[0], given)
-            key = claim_key(claims[0], given)
+            against = applicable.setbacks(view, claim_key(claims[0], given), reals=True)
         usable = sorted(
             (lemma for lemma in found if near_misses or not lemma.missing),
             key=lambda x: len(x.missing),
         )
         last = view.seq if not horizon or horizon.seq is None else horizon.seq
         ranked = [
-            x for x in (*applicable.setbacks(view, key), *usable) if x.module or x.number <= last
+            x for x in (*against, *usable) if x.module or x.number <= last
         ][offset:]
         return Page(
             items=tuple(ranked[:limit]),

@@ -12,8 +12,9 @@ from resimind_lean.memory.admission import claim_key
 from resimind_lean.premises.applicable import setbacks
 from resimind_lean.search.clock import GaveUp, Limit
 from resimind_lean.search.methods import Search
-from resimind_lean.terms.domain import divisors, requirements
+from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.lean_source import ANY_FIELD, proposition
+from resimind_lean.terms.meaning import is_beyond_polynomials
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, nonzero, sides
 
@@ -27,13 +28,13 @@ def prove_chain(prover: Prover, checked: ChainResult) -> ProofResult:
         tally.attempts.append(_certificate_attempt(number, link))
         if prover.reuse:
             tally.recalled += setbacks(
-                prover.reuse.view, claim_key(link.claims[0], link.claims[1:])
+                prover.reuse.view, claim_key(link.claims[0], link.claims[1:]), reals=True
             )
     tally.records += checked.records
     if checked.status in (*FAILURES, "invalid"):
         fields = {"counterexample": checked.counterexample, "error": checked.error}
         return tally.result(checked.status, residual=checked.residual, **fields)
-    theorems, conditions, domain = [], list(checked.conditions), list(checked.domain)
+    theorems, conditions = [], list(checked.conditions)
     for number, (link, accepted) in enumerate(zip(checked.links, checked.theorems, strict=True), 1):
         if accepted:
             request = accepted[0].request
@@ -43,6 +44,8 @@ def prove_chain(prover: Prover, checked: ChainResult) -> ProofResult:
             continue
         # The search may have given up before it came to the divisors.
         goal, *given = link.claims
+        if is_beyond_polynomials(link.claims):
+            return _left_open(tally, link, link.residual and link.residual.reason)
         divided = divisors(sides(link.claims))
         added = [nonzero(term) for term in divided if nonzero(term) not in given]
         if divided and not _satisfiable([*given, *added], prover.budget.seconds):
@@ -54,14 +57,11 @@ def prove_chain(prover: Prover, checked: ChainResult) -> ProofResult:
             return _left_open(tally, link, found.residual.reason if found.residual else found.error)
         theorems.append(found.proof)
         conditions += (*link.conditions, *(PLAIN.term(claim.lhs) for claim in added))
-        domain += (
-            str(each) for each in requirements(goal[1:]) if each.claim not in (*given, *added)
-        )
     return tally.result(
-        "conditional" if conditions or domain else "proved",
+        "conditional" if conditions or checked.domain else "proved",
         proof="\n\n".join([IMPORT, *theorems]),
         conditions=tuple(dict.fromkeys(conditions)),
-        domain=tuple(dict.fromkeys(domain)),
+        domain=checked.domain,
     )
 
 

@@ -48,7 +48,7 @@ class Certificates:
     def propose(self, task: Task) -> Sequence[str]:
         """The tactic for a certificate of the first goal, if one is found."""
         algebra = None if task.round else first_goal(self.proof, task).algebra
-        found = algebra and suggest(algebra.goal, algebra.hyps, task.seconds / 2)
+        found = algebra and suggest(algebra.goal, algebra.hyps, task.seconds / 2, reals=False)
         if not (algebra and isinstance(found, Certificate)) or found[:2] != (algebra.goal, ()):
             return []
         # In the tactic, a subterm that is not arithmetic is one more unknown.

@@ -11,7 +11,7 @@ from resimind_lean.kernel.verdicts import Kernel, Pending, Verdict
 from resimind_lean.lean.protocol import Certify
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.search.convex import suggest_bound
-from resimind_lean.terms.printing import decimal
+from resimind_lean.terms.printing import PLAIN, decimal
 from resimind_lean.terms.values import value_at
 
 MustKey = tuple[Any, ...]
@@ -59,6 +59,10 @@ def _fault(must: Must, verdict: Verdict) -> str:
         return {"proved": "it fails", "vacuous": "the hypotheses contradict each other"}.get(
             verdict.status, f"it is {verdict.status}"
         )
+    if not verdict.is_rational:
+        values = ", ".join(f"{name} = {PLAIN.term(value)}" for name, value in verdict.point.items())
+        outcome = "they all hold" if must.verdict == "vacuous" else "it is false"
+        return f"{outcome} at {values}" if values else outcome
     point = verdict.values
     left, right = (value_at(side, point) for side in must.goal[1:])
     place = "at " + ", ".join(f"{name} = {decimal(value)}" for name, value in point.items())

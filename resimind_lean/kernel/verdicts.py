@@ -70,8 +70,13 @@ class Verdict(NamedTuple):
         return point
 
     @property
+    def is_rational(self) -> bool:
+        """Whether it needed no function's laws, and so any counterexample is rational."""
+        return not self.theorem or self.theorem.request.derivation is None
+
+    @property
     def values(self) -> Point:
-        """The counterexample as numbers, if it is rational. Otherwise this raises `KeyError`."""
+        """The counterexample as numbers, if it `is_rational`."""
         return {name: value_at(value, {}) for name, value in (self.point or {}).items()}
 
 

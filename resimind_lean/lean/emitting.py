@@ -10,6 +10,8 @@ from resimind_lean.errors import InputError
 from resimind_lean.lean.build import lake_root
 from resimind_lean.lean.protocol import Certify
 from resimind_lean.terms.lean_source import binders, notation, proposition, spelling
+from resimind_lean.terms.meaning import statement
+from resimind_lean.terms.reals_source import RealsSource
 from resimind_lean.terms.term import arity, call
 
 IMPORT = "import ResiMind.Tactic"
@@ -23,13 +25,19 @@ _THEOREMS_PER_MODULE = 200
 
 
 def statement_source(request: Certify) -> str:
-    """The proposition that a request states over `Rat`, as Lean source."""
+    """The proposition that a request states, as Lean source. It is over `Rat` if it needs no law."""
+    if request.derivation is not None:
+        hyps, goal = statement(request.goal, request.hyps, request.point)
+        source = RealsSource([goal, *hyps])
+        return f"∀ {source.binders}, {' → '.join(map(source.claim, [*hyps, goal]))}"
     claimed = proposition(request.goal, request.hyps)
     return claimed if request.point is None else f"¬ ({claimed})"
 
 
 def proof_source(request: Certify) -> str:
     """A proof of `statement_source(request)`, as Lean source."""
+    if request.derivation is not None:
+        return f"by {_tactic({'reals': request.reals, 'derivation': request.derivation})}"
     names = binders([request.goal, *request.hyps])
     if request.point is not None:
         values = [f"({notation({}).term(request.point[name])})" for name in names.values()]
@@ -46,8 +54,13 @@ def tactic_source(proof: Any, congruences: Any, tokens: dict[str, str]) -> str:
     """`tokens` respells the request's names as the goal in Lean has them."""
     if proof is None:
         return "resimind"
-    certificate = _respelled({"proof": proof, "congruences": congruences or None}, tokens)
-    return f'resimind r##"{json.dumps(certificate, separators=(",", ":"), ensure_ascii=False)}"##'
+    return _tactic(_respelled({"proof": proof, "congruences": congruences or None}, tokens))
+
+
+def _tactic(certificate: Any) -> str:
+    text = json.dumps(certificate, separators=(",", ":"), ensure_ascii=False)
+    safe = text.replace('"##', '"#\\u0023')  # That would end Lean's string.
+    return f'resimind r##"{safe}"##'
 
 
 def _respelled(value: Any, tokens: dict[str, str]) -> Any:

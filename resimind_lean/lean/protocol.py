@@ -35,6 +35,10 @@ class Request(Record):
         return b'%s,"milliseconds":%d,"free":%s}' % (own[:-1], min(timeout, 1e9) * 1000, freed)
 
 
+EVIDENCE = ("proof", "congruences", "point", "derivation")
+"""The fields of `Certify` that are not its statement's goal and hypotheses."""
+
+
 class Certify(Request):
     """`hyps → goal` with its proof, or with the `point` that refutes it."""
 

@@ -6,7 +6,7 @@ from time import monotonic
 from resimind_lean.chains.results import ChainResult, LinkResult
 from resimind_lean.kernel.theorem import ALLOWED_AXIOMS, Theorem
 from resimind_lean.kernel.verdicts import Kernel
-from resimind_lean.lean.protocol import Certify
+from resimind_lean.lean.protocol import EVIDENCE, Certify
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.window import Input
 from resimind_lean.memory.library import Library
@@ -30,7 +30,7 @@ def certified(
     """
     request = theorem.request
     point, hyps = request.point, request.hyps
-    certificate = {"proof": request.proof, "congruences": request.congruences, "point": point}
+    certificate = {name: getattr(request, name) for name in EVIDENCE}
     printed = None if point is None else {name: PLAIN.term(v) for name, v in point.items()}
     return Lemma(
         name="",
@@ -60,7 +60,7 @@ def without_idle_hypotheses(theorem: Theorem[Certify], pool: Pool) -> Theorem[Ce
     The kernel checks that anew. If it does not accept it, the theorem is returned as it is.
     """
     request = theorem.request
-    if not request.hyps or request.congruences:
+    if not request.hyps or request.congruences or request.derivation:
         return theorem
     cited = set(cited_facts(request.proof))
     kept = [hyp for level, hyp in enumerate(request.hyps) if level in cited]

@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import Field
 
-from resimind_lean.lean.protocol import Certify, Features, Goal, Record
+from resimind_lean.lean.protocol import EVIDENCE, Certify, Features, Goal, Record
 from resimind_lean.terms.term import Claim, Term, sides, variables
 
 LemmaStatus = Literal[
@@ -79,10 +79,15 @@ class Lemma(Record):
         """The name by which Lean source refers to it."""
         return self.constants[0] if self.constants else self.name
 
+    @property
+    def is_about_reals(self) -> bool:
+        """Whether its certificate uses the table of laws, and so says nothing of `Rat`."""
+        return "derivation" in (self.certificate or ())
+
     def request(self) -> Certify:
         """Returns the request that has the kernel check its certificate again."""
         fields: dict[str, Any] = {
-            name: (self.certificate or {}).get(name) for name in ("proof", "congruences", "point")
+            name: (self.certificate or {}).get(name) for name in EVIDENCE
         }
         return Certify(goal=self.claims[0], hyps=self.claims[1:], **fields)
 

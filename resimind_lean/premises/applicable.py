@@ -25,12 +25,15 @@ _LOADED = 16  # Lean checks each stored lemma again when it is loaded.
 DISCHARGE = "solve | assumption | omega | decide | grind"
 
 
-def setbacks(view: View, key: str) -> list[Lemma]:
-    """What is known against this very goal: its refutation, or where attempts at it ended."""
+def setbacks(view: View, key: str, *, reals: bool = False) -> list[Lemma]:
+    """What is known against this very goal: its refutation, or where attempts at it ended.
+
+    An irrational counterexample counts only for a goal about the `reals`, and not for one over `Rat`.
+    """
     return [
         lemma
         for lemma in reversed(view.with_keys([key]))
-        if lemma.status in ("refuted", "dead_end")
+        if lemma.status in ("refuted", "dead_end") and (reals or not lemma.is_about_reals)
     ]
 
 

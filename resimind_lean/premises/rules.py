@@ -70,6 +70,7 @@ class Learner:
             if (
                 lemma.status != "proved"
                 or not lemma.claims
+                or lemma.is_about_reals
                 or "theory" in lemma.origin
                 or sum(map(len, sides(lemma.claims))) > LONGEST
             ):
@@ -94,7 +95,7 @@ class Learner:
         ):
             return None
         verdict = (
-            Kernel(self.pool).decide(guess[0], guess[1:], seconds=_SECONDS_FOR_A_GUESS).verdict()
+            Kernel(self.pool, reals=False).decide(guess[0], guess[1:], seconds=_SECONDS_FOR_A_GUESS).verdict()
         )
         if not (verdict.holds and verdict.theorem):
             return None

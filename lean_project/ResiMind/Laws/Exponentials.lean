@@ -76,7 +76,7 @@ theorem ln_ne_ln (a b : α) : 0 < a → 0 < b → a ≠ b → ln a ≠ ln b := f
   ne (by rw [← Reals.exp_ln a ha, h, Reals.exp_ln b hb])
 
 theorem root_exp (n a : α) : 0 < a → root n a = exp (ln a / n) := fun h => by
-  rw [root, sgn_of_pos h, Semiring.one_mul]
+  rw [root, Lemma.sgn_of_pos h, Semiring.one_mul]
 theorem _root_.ResiMind.Lemma.root_zero (n : α) : root n 0 = 0 := by
   rw [root, sgn_zero, Semiring.zero_mul]
 theorem root_pos (n a : α) : 0 < a → 0 < root n a := fun h => root_exp n a h ▸ exp_pos _

@@ -40,7 +40,7 @@ theorem pow_exp (a b : α) : 0 < a → pow a b = exp (b * ln a) := fun ha => by
     · rw [cast_nat, pow_num, exp_times, Reals.exp_ln a ha]
     · rw [Ring.intCast_neg, cast_nat, pow_neg, pow_num, Ring.neg_mul, exp_neg, exp_times,
         Reals.exp_ln a ha]
-  · rw [pow, if_neg h, sgn_of_pos ha, Semiring.one_mul]
+  · rw [pow, if_neg h, Lemma.sgn_of_pos ha, Semiring.one_mul]
 theorem zero_pow (b : α) : 0 < b → pow 0 b = 0 := fun hb => by
   by_cases h : floor b = b
   · obtain ⟨k, rfl⟩ := exists_nat h (Preorder.le_of_lt hb)

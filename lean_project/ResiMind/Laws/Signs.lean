@@ -38,6 +38,12 @@ theorem sgn_neg (a : α) : sgn (-a) = -sgn a := by unfold sgn; grind
 theorem abs_neg (a : α) : abs (-a) = abs a := by unfold abs; grind
 theorem abs_pos {a : α} (h : a ≠ 0) : 0 < abs a := by unfold abs; grind
 theorem abs_cases (a : α) : abs a = a ∨ abs a = -a := by unfold abs; split <;> simp
+theorem sgn_cases (a : α) :
+    (0 < a ∧ sgn a = 1) ∨ ((a < 0 ∧ sgn a = -1) ∨ (a = 0 ∧ sgn a = 0)) := by
+  rcases trichotomy a 0 with h | rfl | h
+  · exact .inr (.inl ⟨h, sgn_of_neg h⟩)
+  · exact .inr (.inr ⟨rfl, sgn_zero⟩)
+  · exact .inl ⟨h, sgn_of_pos h⟩
 end Lemma
 
 namespace Law

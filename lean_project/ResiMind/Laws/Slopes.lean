@@ -53,8 +53,8 @@ theorem slope_root (n : α) : HasSlope x f d → f x ≠ 0 →
     HasSlope x (fun y => root n (f y)) (root n (f x) * d / (n * f x)) := fun h nonzero => by
   have same_sign (y : α) (positive : 0 < f y * f x) : sgn (f y) = sgn (f x) := by
     rcases OrderedRing.mul_pos_iff.mp positive with ⟨hy, hx⟩ | ⟨hy, hx⟩
-    · rw [sgn_of_pos hy, sgn_of_pos hx]
-    · rw [sgn_of_neg hy, sgn_of_neg hx]
+    · rw [Lemma.sgn_of_pos hy, Lemma.sgn_of_pos hx]
+    · rw [Lemma.sgn_of_neg hy, Lemma.sgn_of_neg hx]
   refine slope_nearby (slope_times x f d (f x) h)
     (Semiring.pow_two (f x) ▸ OrderedRing.sq_pos nonzero) (fun y positive => ?_)
     (restate (slope_times x _ _ (sgn (f x))

@@ -1,0 +1,105 @@
+"""What the sides of a wrong claim come to, and what its right side should have been."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+from flint import arb, fmpq
+
+from resimind_lean.search.clock import GaveUp, Limit
+from resimind_lean.search.mismatch import Mismatch
+from resimind_lean.search.reals.atoms import atoms_of, head, is_closed
+from resimind_lean.search.reals.deciding import with_square_roots
+from resimind_lean.search.reals.numeric import Number, as_fraction, sign, value
+from resimind_lean.search.reals.proofs import assume
+from resimind_lean.search.reals.scope import Scope
+from resimind_lean.terms.building import Expr, applied, exactly
+from resimind_lean.terms.domain import requirements
+from resimind_lean.terms.functions import IMAGINARY
+from resimind_lean.terms.meaning import with_sorts
+from resimind_lean.terms.printing import decimal
+from resimind_lean.terms.term import CONNECTIVES, ZERO, Claim, Term, replaced, spelled
+
+_SECONDS = 5  # An explanation must not cost much more than its verdict.
+_PLAIN_CONSTANTS = ("@0:pi", "@0:degree", "@0:e")
+
+
+def _parts(term: Term) -> tuple[Expr, Expr]:
+    """The real and the imaginary part, as real terms."""
+    sorted_ = with_sorts(Claim("=", applied("re", Expr(term)).term, applied("im", Expr(term)).term))
+    return Expr(sorted_.lhs), Expr(sorted_.rhs)
+
+
+def _shown(number: Number) -> str:
+    if isinstance(number, fmpq):
+        return str(number)
+    return decimal(as_fraction(number)).removesuffix("…") + "…" if sign(number) else "0"
+
+
+def _value_of(term: Term) -> str:
+    if "@0:degree" in term and len(atoms_of([term])) == 1 == len({t for t in term if t[0] == "@"}):
+        with suppress(ZeroDivisionError):
+            if not value(replaced(term, {"@0:degree": ZERO})):
+                return f"{value(replaced(term, {'@0:degree': ('1',)}))}°"
+    real, imaginary = (value(part.term) for part in _parts(term))
+    if not sign(imaginary):
+        return _shown(real)
+    return f"{_shown(real)} {'-' if imaginary < 0 else '+'} {_shown(imaginary).lstrip('-')}*i"
+
+
+def sides_at(claim: Claim, point: Mapping[str, Term]) -> tuple[str, str] | None:
+    """Returns the two sides at the point. Those of a congruence are its residues."""
+    left, right = claim[1:]
+    match head(left):
+        case "error", [a, b]:
+            left, right = a.term, b.term
+        case "congruence", [a, b, m]:
+            left, right = (applied("mod", side, m).term for side in (a, b))
+        case "divides", _:
+            return None
+    values = {f"${name}": tuple(term) for name, term in point.items()}
+    with suppress(GaveUp, ZeroDivisionError, KeyError), Limit(_SECONDS):
+        if claim.relation not in CONNECTIVES:
+            return _value_of(replaced(left, values)), _value_of(replaced(right, values))
+    return None
+
+
+def correction(claim: Claim, hyps: Sequence[Claim]) -> tuple[Claim, Term] | None:
+    """Returns a claim that should hold in place of a wrong one, and its new right side."""
+    with suppress(GaveUp, ZeroDivisionError, KeyError), Limit(_SECONDS):
+        match head(claim.lhs):
+            case "error", [a, d] if claim.relation == "<=" and is_closed(a.term):
+                return _rounded(a, d, Expr(claim.rhs))
+            case "congruence", [a, _, m] if claim.relation == "=" and is_closed(a.term + m.term):
+                residue = Scope().rewriter.tidy(applied("mod", a, m)).value
+                return claim._replace(lhs=applied("congruence", a, residue, m).term), residue.term
+            case "congruence" | "divides", _:
+                return None
+        if claim.relation == "=" and (right := _right_side(claim, hyps)) != claim.lhs:
+            return claim._replace(rhs=right), right
+    return None
+
+
+def _rounded(a: Expr, written: Expr, tolerance: Expr) -> tuple[Claim, Term] | None:
+    unit = value((2 * tolerance).term)
+    if not isinstance(unit, fmpq):
+        return None
+    nearest = as_fraction(arb(value(applied("floor", a / unit + fmpq(1, 2)).term))) * unit
+    right = spelled(exactly(nearest).term, decimal(nearest))
+    if not nearest or right == written.term:
+        return None
+    return Claim("<=", applied("error", a, Expr(right)).term, tolerance.term), right
+
+
+def _right_side(claim: Claim, hyps: Sequence[Claim]) -> Term:
+    """The left side worked out, in the shape of the right side where that is a polynomial too."""
+    left = claim.lhs
+    if any(token[0] == "@" and token not in _PLAIN_CONSTANTS for token in left) or hyps:
+        defined = (each.claim for each in requirements([left]) if not each.ranges)
+        rewriter = Scope(assume(with_sorts(each)) for each in (*defined, *hyps)).rewriter
+        real, imaginary = (with_square_roots(rewriter.tidy(part).claim.rhs) for part in _parts(left))
+        unit = Expr(imaginary) * Expr(IMAGINARY)
+        left = real if imaginary == ZERO else (Expr(real) + unit).term
+        return Mismatch(Claim("=", left, ZERO), ()).repair() if imaginary != ZERO else left
+    if any(token[0] == "@" and token not in _PLAIN_CONSTANTS for token in claim.rhs):
+        claim = claim._replace(rhs=ZERO)
+    return Mismatch(claim, ()).repair()
