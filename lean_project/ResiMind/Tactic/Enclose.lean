@@ -85,7 +85,8 @@ def compare (o : Operations) (relation : String) (lhs rhs : Array String) (hints
   -- If the kernel has met a long sum before, it finds each prefix in its cache, by a comparison as
   -- long as the prefix. Under binders of its own the sum is new.
   let body ← prove (.of (.bvar 1) (.bvar 0))
-  let general := .lam `α (mkSort 1) (.lam `r (.app (mkConst ``Reals) (.bvar 0)) body .default) .default
+  let general :=
+    .lam `α (mkSort 1) (.lam `r (.app (mkConst ``Reals) (.bvar 0)) body .default) .default
   return mkApp2 general o.type o.reals
 
 end ResiMind.Enclose

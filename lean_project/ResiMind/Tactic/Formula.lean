@@ -130,6 +130,8 @@ def Statement.read (env : Kernel.Environment) (json : Json) : Except String Stat
   let scope : Scope := { toOperations := .of type reals, env, functions }
   let goal ← tokens (← json.getObjVal? "goal")
   let hypotheses ← (← list "hyps").mapM tokens
+  let assumed ← hypotheses.mapIdxM fun i h => return (given i, ← scope.term h)
+  let conclusion ← scope.term goal
   let mut binders := #[(type, mkSort 1), (reals, .app (mkConst ``Reals) type)]
   let mut unknowns := #[]
   let mut seen : Std.HashSet String := {}
@@ -139,12 +141,9 @@ def Statement.read (env : Kernel.Environment) (json : Json) : Except String Stat
       seen := seen.insert token
       if isFunction then
         let (arity, _) ← signature token
-        if arity > (goal :: hypotheses.toList).foldl (· + ·.size) 0 then
-          throw "a call lacks arguments"
         binders := binders.push (free token, arity.repeat (.forallE `_ type · .default) type)
       else unknowns := unknowns.push (free token, type)
-  let assumed ← hypotheses.mapIdxM fun i h => return (given i, ← scope.term h)
-  return { scope, binders := binders ++ unknowns ++ assumed, goal := ← scope.term goal }
+  return { scope, binders := binders ++ unknowns ++ assumed, goal := conclusion }
 
 /-- Puts the binders round `body`, with `Expr.forallE` or `Expr.lam`. -/
 def Statement.bind (s : Statement) (binder : Name → Expr → Expr → BinderInfo → Expr) (body : Expr) :

@@ -12,7 +12,8 @@ structure Change where
 private def chain (template sort : Expr) (changes : Array Change) : Expr := Id.run do
   let results := changes.foldr (init := #[sort]) fun c results =>
     results.push (mkApp2 (mkConst ``Arrow) c.sort results.back!)
-  let mut f := changes.foldr (.lam `hole ·.sort · .default) (template.abstract (changes.map (·.hole)))
+  let mut f :=
+    changes.foldr (.lam `hole ·.sort · .default) (template.abstract (changes.map (·.hole)))
   let mut g := f
   let mut same := mkApp2 (mkConst ``Eq.refl [1]) results.back! f
   for c in changes, result in results.pop.reverse do

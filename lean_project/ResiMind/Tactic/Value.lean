@@ -59,7 +59,8 @@ private def asBall (a : Value) : Expr × Expr :=
   | .ball x | .natural x _ => (x, a.proof)
 
 /-- The value of `term` by a lemma about one ball, which ends with these arguments. -/
-def through (a : Value) (lemma operation : Name) (term : Expr) (numbers : Array Nat := #[]) : Value :=
+def through (a : Value) (lemma operation : Name) (term : Expr) (numbers : Array Nat := #[]) :
+    Value :=
   let (x, has) := a.asBall o
   let numbers := numbers.map mkRawNatLit
   ⟨term, .ball (mkAppN (.app (mkConst operation) x) numbers),
@@ -111,10 +112,12 @@ def sum (subtract : Bool) (a b : Value) : Value := Id.run do
   let (a, b) := (a.asExact o, b.asExact o)
   let (.exact f, .exact g) := (a.form, b.form)
     | return joined o a b (pick ``Has.add ``Has.sub) (pick ``Ball.add ``Ball.sub) term
-  let (q, m, added) := if subtract then (g.neg, g.pos, -g.numerator) else (g.pos, g.neg, g.numerator)
+  let (q, m, added) :=
+    if subtract then (g.neg, g.pos, -g.numerator) else (g.pos, g.neg, g.numerator)
   if f.denominator == g.denominator then
     let alike := a.feed (rule o (pick ``Exact.add_alike ``Exact.sub_alike))
-    let total := { f with pos := natAdd f.pos q, neg := natAdd f.neg m, numerator := f.numerator + added }
+    let total :=
+      { f with pos := natAdd f.pos q, neg := natAdd f.neg m, numerator := f.numerator + added }
     return ⟨term, .exact total, mkApp4 alike b.term g.pos g.neg b.proof⟩
   let cross (left right : Expr) := natAdd (natMul left g.den) (natMul right f.den)
   reduced o term

@@ -47,7 +47,8 @@ theorem Has.ln (h : Has x a) (p n d k s : Nat) : Has (x.ln p n d k s) (Reals.ln 
     have inverse := Lemma.div_pos zero_lt_one positive
     have above := Law.ln_le q positive
     have below := Law.ln_le _ inverse
-    rw [Law.ln_div _ _ (Lemma.ne_of_pos zero_lt_one) (Lemma.ne_of_pos positive), Law.ln_one] at below
+    rw [Law.ln_div _ _ (Lemma.ne_of_pos zero_lt_one) (Lemma.ne_of_pos positive), Law.ln_one]
+      at below
     have product := Field.div_mul_cancel (x := (1 : α)) (Lemma.ne_of_pos positive)
     generalize 1 / q = r at *
     have large (h : 1 ≤ q) := mul_le_mul_of_nonneg_left h (Preorder.le_of_lt inverse)

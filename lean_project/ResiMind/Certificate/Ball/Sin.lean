@@ -66,11 +66,12 @@ noncomputable def triples (s start k : Nat) : Nat :=
 
 private theorem triple_step {s t u v e : α} (positive : 0 < s) (unit : Within v 1) (low : 0 ≤ t)
     (high : t ≤ s) (near : Within (v * s - (2 * t - s)) e)
-    (rounded : u * s ^ 2 ≤ (s - t) * (4 * t - s) ^ 2 ∧ (s - t) * (4 * t - s) ^ 2 ≤ (u + 1) * s ^ 2) :
+    (rounded : u * s ^ 2 ≤ (s - t) * (4 * t - s) ^ 2 ∧
+      (s - t) * (4 * t - s) ^ 2 ≤ (u + 1) * s ^ 2) :
     u ≤ s ∧ Within ((3 * v - 4 * v ^ 3) * s - (2 * u - s)) (9 * e + 2) := by
   have area := Lemma.pow_pos positive 2
-  have slope :
-      Within (3 * s ^ 2 - 4 * ((v * s) ^ 2 + v * s * (2 * t - s) + (2 * t - s) ^ 2)) (9 * s ^ 2) := by
+  have slope : Within (3 * s ^ 2 - 4 * ((v * s) ^ 2 + v * s * (2 * t - s) + (2 * t - s) ^ 2))
+      (9 * s ^ 2) := by
     clear near rounded
     have exact := unit.scale (Preorder.le_of_lt positive)
     have guess : Within (2 * t - s) s := by grind
