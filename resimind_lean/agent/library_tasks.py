@@ -84,9 +84,7 @@ class LibraryTasks:
             key=lambda x: len(x.missing),
         )
         last = view.seq if not horizon or horizon.seq is None else horizon.seq
-        ranked = [
-            x for x in (*against, *usable) if x.module or x.number <= last
-        ][offset:]
+        ranked = [x for x in (*against, *usable) if x.module or x.number <= last][offset:]
         return Page(
             items=tuple(ranked[:limit]),
             more=len(ranked[limit:]),

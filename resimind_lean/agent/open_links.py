@@ -45,7 +45,7 @@ def prove_chain(prover: Prover, checked: ChainResult) -> ProofResult:
         # The search may have given up before it came to the divisors.
         goal, *given = link.claims
         if is_beyond_polynomials(link.claims):
-            return _left_open(tally, link, link.residual and link.residual.reason)
+            return _left_open(tally, link, link.residual.reason if link.residual else None)
         divided = divisors(sides(link.claims))
         added = [nonzero(term) for term in divided if nonzero(term) not in given]
         if divided and not _satisfiable([*given, *added], prover.budget.seconds):

@@ -10,7 +10,7 @@ from resimind_lean.kernel.verdicts import Kernel, Pending, Verdict
 from resimind_lean.lean.protocol import Certify
 from resimind_lean.lean.residual import Residual
 from resimind_lean.search.clock import GaveUp, Limit
-from resimind_lean.search.mismatch import Mismatch, mismatch, rounding
+from resimind_lean.search.mismatch import mismatch, rounding
 from resimind_lean.terms.domain import INDEX_MARK
 from resimind_lean.terms.meaning import is_beyond_polynomials
 from resimind_lean.terms.printing import PLAIN
@@ -31,7 +31,9 @@ class PendingLink:
         self._repair: tuple[Pending, Term] | None = None
         self._is_beyond = is_beyond_polynomials([claim, *link.pending.hyps])
         explain = likely in ("refuted", "unknown") and not link.fault
-        self._mismatch = mismatch(claim, link.pending.hyps) if explain and not self._is_beyond else None
+        self._mismatch = (
+            mismatch(claim, link.pending.hyps) if explain and not self._is_beyond else None
+        )
         if explain and repair and likely == "refuted":
             # The verdict stands without a repair that would be too large to work out.
             with suppress(GaveUp, ZeroDivisionError), Limit(_SECONDS_FOR_A_REPAIR):
@@ -76,7 +78,9 @@ class PendingLink:
     def _sides_at(self, verdict: Verdict) -> tuple[str, str] | None:
         claim = self._pending.goal
         if verdict.is_rational:
-            return str(value_at(claim.lhs, verdict.values)), str(value_at(claim.rhs, verdict.values))
+            return str(value_at(claim.lhs, verdict.values)), str(
+                value_at(claim.rhs, verdict.values)
+            )
         from resimind_lean.search.reals.explaining import sides_at
 
         return sides_at(claim, verdict.point or {})
@@ -91,7 +95,9 @@ class PendingLink:
         if not verdict.theorem:
             return verdict.cause.reason if verdict.cause else ""
         if (failed := verdict.failed) and failed.call:
-            return f"{PLAIN.term(failed.call)} has no real value: it needs {failed}".replace(INDEX_MARK, "")
+            return f"{PLAIN.term(failed.call)} has no real value: it needs {failed}".replace(
+                INDEX_MARK, ""
+            )
         if failed:
             divisor = PLAIN.term(failed.claim.lhs).replace(INDEX_MARK, "")
             return f"the divisor {divisor} is zero{' in some term' * bool(failed.ranges)}"
@@ -100,7 +106,11 @@ class PendingLink:
         claim = self._pending.goal
         return (
             self._fault
-            or (rounding(claim, verdict.values) if claim.relation == "=" and verdict.is_rational else None)
+            or (
+                rounding(claim, verdict.values)
+                if claim.relation == "=" and verdict.is_rational
+                else None
+            )
             or (self._mismatch.in_words() if self._mismatch else None)
             or ("it does not follow from what is given" if self._pending.hyps else "it is false")
         )

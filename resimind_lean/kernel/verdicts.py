@@ -87,7 +87,11 @@ class Pending:
         self, kernel: "Kernel", goal: Claim, hyps: Sequence[Claim], found: Suggestion
     ) -> None:
         self.goal, self.hyps = goal, tuple(hyps)
-        stated = found if isinstance(found, NoAnswer) else _statement(goal, self.hyps, found, kernel.reals)
+        stated = (
+            found
+            if isinstance(found, NoAnswer)
+            else _statement(goal, self.hyps, found, kernel.reals)
+        )
         self._submission: Submission | None = None
         if isinstance(stated, NoAnswer):
             self._verdict = Verdict("unknown", cause=stated)
@@ -193,7 +197,9 @@ def _about_reals(goal: Claim, hyps: tuple[Claim, ...], found: Derived) -> Stated
         if not found.point.keys() >= set(names):
             return _NOT_ITS_OWN
         point = {name: tuple(found.point[name]) for name in names}
-        return Verdict("refuted"), Certify(goal=goal, hyps=hyps, point=point, derivation=found.steps)
+        return Verdict("refuted"), Certify(
+            goal=goal, hyps=hyps, point=point, derivation=found.steps
+        )
     shows, conditions = Claim(*found.shows), tuple(found.conditions)
     needed = requirements(sides((*hyps, goal)))
     own = {condition: each for each in needed for condition in each.conditions}

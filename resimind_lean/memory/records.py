@@ -86,9 +86,7 @@ class Lemma(Record):
 
     def request(self) -> Certify:
         """Returns the request that has the kernel check its certificate again."""
-        fields: dict[str, Any] = {
-            name: (self.certificate or {}).get(name) for name in EVIDENCE
-        }
+        fields: dict[str, Any] = {name: (self.certificate or {}).get(name) for name in EVIDENCE}
         return Certify(goal=self.claims[0], hyps=self.claims[1:], **fields)
 
 

@@ -95,7 +95,9 @@ class Learner:
         ):
             return None
         verdict = (
-            Kernel(self.pool, reals=False).decide(guess[0], guess[1:], seconds=_SECONDS_FOR_A_GUESS).verdict()
+            Kernel(self.pool, reals=False)
+            .decide(guess[0], guess[1:], seconds=_SECONDS_FOR_A_GUESS)
+            .verdict()
         )
         if not (verdict.holds and verdict.theorem):
             return None

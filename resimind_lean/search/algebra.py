@@ -170,7 +170,7 @@ class Ring:
         self._factors: dict[str, tuple[fmpq, Sequence[tuple[Polynomial, int]]]] = {}
         terms = list(terms)
         self._calls = has_calls(terms)
-        self.atoms = terms if as_atoms else [(f"${name}",) for name in variables(terms)]
+        self.atoms: list[Term] = terms if as_atoms else [(f"${name}",) for name in variables(terms)]
         if self._calls and not as_atoms:
             self.atoms += calls(terms)
         if len(self.atoms) > _MAX_GENERATORS:

@@ -88,7 +88,10 @@ class Search:
 
         It is False too if the equations alone contradict the rest.
         """
-        if all(claim.relation != "=" for claim in claims) or len(self.ring.atoms) > _MOST_IRRATIONAL:
+        if (
+            all(claim.relation != "=" for claim in claims)
+            or len(self.ring.atoms) > _MOST_IRRATIONAL
+        ):
             return False
         with suppress(GaveUp):
             facts = Facts(self.ring, claims)

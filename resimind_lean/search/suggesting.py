@@ -69,7 +69,9 @@ def suggest(
 def _unsolved(claims: Sequence[Claim]) -> NoAnswer:
     reason = "neither a proof nor a counterexample was found"
     opaque = [token for side in sides(claims) for token in side if is_opaque(token)]
-    return NoAnswer(f"{reason}; nothing is known of {function_of(opaque[0])}" if opaque else reason, "unsolved")
+    return NoAnswer(
+        f"{reason}; nothing is known of {function_of(opaque[0])}" if opaque else reason, "unsolved"
+    )
 
 
 class _Investigation:

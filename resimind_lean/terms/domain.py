@@ -60,7 +60,9 @@ class Requirement(NamedTuple):
 
     def failure(self, indices: Mapping[str, Term]) -> Claim:
         """Returns the claim that it fails, at these values for the indices."""
-        values = {f"${name}": tuple(value) for name, value in indices.items() if name.endswith(INDEX_MARK)}
+        values = {
+            f"${name}": tuple(value) for name, value in indices.items() if name.endswith(INDEX_MARK)
+        }
         return claim_with(self.formula.negation(), values)
 
     def __str__(self) -> str:
@@ -152,13 +154,18 @@ def _of_function(whole: Term) -> Iterator[Requirement]:
             if p[-1] == "~":
                 yield from needs(nonzero(a))
         case "pow", [a, b] if not _is_positive(a):
-            positive, has_inverse = Claim(">", a, ZERO), joined("or", [Claim(">=", b, ZERO), nonzero(a)])
+            positive, has_inverse = (
+                Claim(">", a, ZERO),
+                joined("or", [Claim(">=", b, ZERO), nonzero(a)]),
+            )
             cases = [
                 positive,
                 joined("and", [is_integer(b), has_inverse]),
                 joined("and", [Claim(">=", a, ZERO), Claim(">", b, ZERO)]),
             ]
-            yield Requirement(whole, joined("or", cases), False, (nonzero(a), positive, is_integer(b)))
+            yield Requirement(
+                whole, joined("or", cases), False, (nonzero(a), positive, is_integer(b))
+            )
         case "ln", [a]:
             yield from needs(Claim(">", a, ZERO))
         case "log", [a, base]:

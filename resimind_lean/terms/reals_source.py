@@ -18,10 +18,14 @@ class RealsSource:
     def __init__(self, claims: Sequence[Claim]) -> None:
         tokens = dict.fromkeys(token for side in sides(claims) for token in side)
         self._taken: set[str] = set()
-        self.names = {token: self._unused(token) for token in tokens if token[0] == "$" or is_opaque(token)}
+        self.names = {
+            token: self._unused(token) for token in tokens if token[0] == "$" or is_opaque(token)
+        }
         self._indices: dict[str, str] = {}
         self._notation = replace(
-            notation({}, ANY_FIELD), name=lambda name: identifier(self.names[f"${name}"]), call=self._call
+            notation({}, ANY_FIELD),
+            name=lambda name: identifier(self.names[f"${name}"]),
+            call=self._call,
         )
 
     def _unused(self, token: str) -> str:

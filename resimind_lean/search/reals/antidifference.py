@@ -3,13 +3,11 @@
 The result is only a guess, which induction then has to prove.
 """
 
-from flint import fmpq
-
 from resimind_lean.search.algebra import Polynomial, Ratio
 from resimind_lean.search.clock import check_time
 from resimind_lean.search.ideal import substitute
 from resimind_lean.search.reals.atoms import Expansion
-from resimind_lean.terms.building import Expr, exactly
+from resimind_lean.terms.building import Expr
 
 _HIGHEST_DEGREE = 64
 _WIDEST_SHIFT = 32  # Between the factors of a divisor that telescopes.
@@ -37,7 +35,9 @@ def antidifference(term: Expr, k: Expr) -> Expr | None:
     below = ring.constant(1)
     factors = [(f, int(n)) for f, n in ring.factor(rest.denominator)[1] if degree(f) > 0]
     for factor, exponent in factors:
-        gaps = [j for j in range(_WIDEST_SHIFT) for other, _ in factors if shifted(factor, -j) == other]
+        gaps = [
+            j for j in range(_WIDEST_SHIFT) for other, _ in factors if shifted(factor, -j) == other
+        ]
         for j in range(max(gaps)):
             new = shifted(factor, -j) ** exponent
             below = below * new / below.gcd(new)

@@ -75,7 +75,9 @@ class Expansion:
 
     def expr(self, value: Polynomial | Ratio) -> Expr:
         """Returns a polynomial or a ratio of this ring as a term."""
-        return Expr(self.ring.quotient(value) if isinstance(value, Ratio) else self.ring.term(value))
+        return Expr(
+            self.ring.quotient(value) if isinstance(value, Ratio) else self.ring.term(value)
+        )
 
     def pieces(self) -> list[tuple[fmpq, Expr]]:
         """Returns the summands, each as a coefficient and the rest. Fractions are made proper."""
@@ -88,9 +90,15 @@ class Expansion:
             for exponents, coefficient in part.terms()
         ]
 
+    def constant(self) -> fmpq:
+        """Returns the summand that is a plain number."""
+        return next((c for c, rest in self.pieces() if rest.term == ("1",)), fmpq(0))
+
     def factors(self) -> Factors:
         """Returns the term as a product."""
-        (top, above), (bottom, below) = map(self.ring.factor, (self.ratio.above, self.ratio.denominator))
+        (top, above), (bottom, below) = map(
+            self.ring.factor, (self.ratio.above, self.ratio.denominator)
+        )
         powers = [(self.expr(factor), int(k)) for factor, k in above]
         return Factors(top / bottom, powers + [(self.expr(factor), -int(k)) for factor, k in below])
 
@@ -106,5 +114,7 @@ def multiplied(powers: Iterable[tuple[Expr, int]], start: Expr) -> Expr:
     for base, exponent in powers:
         power = base if abs(exponent) == 1 else base ** abs(exponent)
         if exponent:
-            start = start / power if exponent < 0 else power if start.term == ("1",) else start * power
+            start = (
+                start / power if exponent < 0 else power if start.term == ("1",) else start * power
+            )
     return start

@@ -1,6 +1,7 @@
 """Closed comparisons, by the kernel's own interval arithmetic. Arb finds the precision and hints."""
 
 from itertools import count
+from typing import Literal
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -42,7 +43,9 @@ class _Estimate:
             raise ZeroDivisionError
         bits, middle = self.bits + _GUARD_BITS, as_fraction(arb(result))
         # A small power or root is needed to as many figures as a large one.
-        zeros = max(middle.q.bit_length() - middle.p.bit_length(), 0) if name in ("exp", "root") else 0
+        zeros = (
+            max(middle.q.bit_length() - middle.p.bit_length(), 0) if name in ("exp", "root") else 0
+        )
         if name in ("exp", "sin", "cos"):
             size = int(as_fraction(abs(arb(a)).upper()).ceil().bit_length())
             halvings = size + (bits + size) // 3 + 1
@@ -63,6 +66,7 @@ def _side(difference: Term) -> tuple[int, list[list[str]]] | None:
             return None
         check_time()
         estimate = _Estimate(bits)
+        found: Number
         try:
             with precision(2 * bits + 128):
                 found = evaluate(difference, Leaves(exact, exact), estimate.call)
@@ -70,12 +74,17 @@ def _side(difference: Term) -> tuple[int, list[list[str]]] | None:
             found = arb(0, 1)
         if isinstance(found, fmpq) or sign(found):
             return sign(found), estimate.hints
-        if bits >= 128 and isinstance(found, arb) and found.rad() < arb(2) ** -56 and "@0:pi" in difference:
+        if (
+            bits >= 128
+            and isinstance(found, arb)
+            and found.rad() < arb(2) ** -56
+            and "@0:pi" in difference
+        ):
             return None  # More bits would not help, since π has only twenty places.
     return None
 
 
-def by_bounds(claim: Claim) -> Fact | bool | None:
+def by_bounds(claim: Claim) -> Fact | Literal[False] | None:
     """Returns the claim's proof, False if the bounds show it to be false, or None if they cannot tell."""
     relation, lhs, rhs = claim.oriented()
     if any(token[0] == "$" for side in (lhs, rhs) for token in side):
@@ -86,4 +95,6 @@ def by_bounds(claim: Claim) -> Fact | bool | None:
         return None
     if not (found := _side(difference)):
         return None
-    return allows(relation, found[0]) and Fact(claim, Step("bounds", [relation, lhs, rhs, tuple(found[1])]))
+    return allows(relation, found[0]) and Fact(
+        claim, Step("bounds", [relation, lhs, rhs, tuple(found[1])])
+    )

@@ -41,7 +41,11 @@ def absurd(fact: Fact, denial: Fact) -> Fact:
 
 
 def _calls(scope: "Scope", token: str) -> list[Term]:
-    return [each for each in calls(sides(fact.claim for fact in scope.facts)) if each[-1] == token and not any(t.startswith("@0:#") for t in each)]
+    return [
+        each
+        for each in calls(sides(fact.claim for fact in scope.facts))
+        if each[-1] == token and not any(t.startswith("@0:#") for t in each)
+    ]
 
 
 def _signs(scope: "Scope") -> Iterator[Fact]:
@@ -113,23 +117,33 @@ def _by_residues(scope: "Scope") -> Split | None:
 
 def _each_residue(scope: "Scope", n: Expr, modulus: int, thorough: bool) -> Fact | None:
     m, q, r = exactly(modulus), fresh(), fresh()
-    premises = [assume(each) for each in (is_integer(q.term), is_integer(r.term), n.equals(m * q + r), r >= 0, r < m)]
+    premises = [
+        assume(each)
+        for each in (is_integer(q.term), is_integer(r.term), n.equals(m * q + r), r >= 0, r < m)
+    ]
     whole_q, whole_r, divided, at_least, below = premises
     steps = []
     for residue in map(exactly, range(modulus)):
         following = exactly(int(residue.term[0]) + 1)
         here, later = assume(r.equals(residue)), assume(r >= following)
-        if not (refuted := scope.supposing(whole_q, divided, here).contradiction(thorough=thorough)):
+        if not (
+            refuted := scope.supposing(whole_q, divided, here).contradiction(thorough=thorough)
+        ):
             return None
-        shown = (whole_r, scope.whole(residue), scope.need((residue + 1).equals(following)), at_least)
+        shown = (
+            whole_r,
+            scope.whole(residue),
+            scope.need((residue + 1).equals(following)),
+            at_least,
+        )
         either = law("step", joined("or", [here.claim, later.claim]), r, residue, following, *shown)
         steps.append((either, here, refuted, later))
         at_least = later
     result = absurd(at_least, below)
     for either, here, refuted, later in reversed(steps):
         result = by_cases(either, (here, refuted), (later, result))
-    shown = (scope.whole(n), scope.whole(m), scope.need(m > 0), given(q, r, *premises, result))
-    return law("residue", FALSE, FALSE, n, m, *shown)
+    known = scope.whole(n), scope.whole(m), scope.need(m > 0)
+    return law("residue", FALSE, FALSE, n, m, *known, given(q, r, *premises, result))
 
 
 def _gap(scope: "Scope", problem: Problem) -> Fact | None:

@@ -41,7 +41,9 @@ class Investigation:
         self._goal, self._hyps = goal, tuple(hyps)
         self._needed = requirements(sides([*hyps, goal]))
         self._closed = Scope()
-        self._assumed = {each: assume(each) for each in map(with_sorts, [*granted(goal, hyps), *hyps])}
+        self._assumed = {
+            each: assume(each) for each in map(with_sorts, [*granted(goal, hyps), *hyps])
+        }
         self._scope = self._closed.supposing(*self._assumed.values()) if hyps else self._closed
         self._conditions: list[Claim] = []
         self._shown: dict[Claim, Fact] = {}
@@ -53,10 +55,10 @@ class Investigation:
             return found
         if not prove:
             return None
-        if self._hyps and not self._is_possible():
-            if absurd := self._scope.contradiction(thorough=False):
-                vacuous = self._settle(requirements(sides(self._hyps)))
-                return self._derivation(FALSE, absurd) if vacuous is True else vacuous or None
+        is_doubtful = self._hyps and not self._is_possible()
+        if is_doubtful and (absurd := self._scope.contradiction(thorough=False)):
+            settled = self._settle(requirements(sides(self._hyps)))
+            return self._derivation(FALSE, absurd) if settled is True else settled or None
         settled = self._settle(self._needed)
         if settled is not True:
             return settled or self.refutation(_MANY)
@@ -73,7 +75,10 @@ class Investigation:
         stated = [*self._hyps, self._goal.negation()]
         if not all(map(_is_evaluable, stated)):
             return None
-        for point in islice(self._points([*(each.formula for each in self._needed), *stated], tries), _MOST_POINTS_PROVED):
+        for point in islice(
+            self._points([*(each.formula for each in self._needed), *stated], tries),
+            _MOST_POINTS_PROVED,
+        ):
             point = {name: self._tidy(term) for name, term in point.items()}
             claim = statement(self._goal, self._hyps, point).goal
             if fact := self._closed.insist(claim, thorough=False):
@@ -134,9 +139,9 @@ class Investigation:
     def _failure(self, requirement: Requirement) -> Derived | None:
         for indices in _failing_indices(requirement):
             failure = requirement.failure(indices)
-            if fact := self._briefly(self._scope, with_sorts(failure)):
-                if self._settle(requirements(failure[1:])) is True:
-                    return self._derivation(failure, fact)._replace(indices=indices)
+            fact = self._briefly(self._scope, with_sorts(failure))
+            if fact and self._settle(requirements(failure[1:])) is True:
+                return self._derivation(failure, fact)._replace(indices=indices)
         return None
 
     def _assume(self, requirement: Requirement, formula: Claim) -> bool:
@@ -190,5 +195,10 @@ def _failing_indices(requirement: Requirement) -> Iterator[Point]:
         return
     own = [*requirement.ranges, requirement.claim.negation()]
     tokens = {f"${name}" for name in names}
-    decidable = [with_sorts(c) for c in own if all(t in tokens for t in c.as_term() if t[0] == "$") and not any(map(is_opaque, c.as_term()))]
+    decidable = [
+        with_sorts(c)
+        for c in own
+        if all(t in tokens for t in c.as_term() if t[0] == "$")
+        and not any(map(is_opaque, c.as_term()))
+    ]
     yield from islice(Sampler(decidable).points(_FEW * 3), 1)

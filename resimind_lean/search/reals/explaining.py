@@ -96,7 +96,9 @@ def _right_side(claim: Claim, hyps: Sequence[Claim]) -> Term:
     if any(token[0] == "@" and token not in _PLAIN_CONSTANTS for token in left) or hyps:
         defined = (each.claim for each in requirements([left]) if not each.ranges)
         rewriter = Scope(assume(with_sorts(each)) for each in (*defined, *hyps)).rewriter
-        real, imaginary = (with_square_roots(rewriter.tidy(part).claim.rhs) for part in _parts(left))
+        real, imaginary = (
+            with_square_roots(rewriter.tidy(part).claim.rhs) for part in _parts(left)
+        )
         unit = Expr(imaginary) * Expr(IMAGINARY)
         left = real if imaginary == ZERO else (Expr(real) + unit).term
         return Mismatch(Claim("=", left, ZERO), ()).repair() if imaginary != ZERO else left

@@ -13,7 +13,7 @@ from resimind_lean.search.reals.atoms import Expansion, atoms_of, head, is_close
 from resimind_lean.search.reals.definitions import PI, absolute, cos, exp, root, sin
 from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE
 from resimind_lean.search.reals.numeric import as_fraction, value
-from resimind_lean.search.reals.proofs import CHECKED, Fact, UnprovedError, conjuncts, law, trans
+from resimind_lean.search.reals.proofs import CHECKED, Fact, UnprovedError, conjuncts, law
 from resimind_lean.search.reals.rules import angles, exponentials, roots
 from resimind_lean.terms.building import Expr, applied
 from resimind_lean.terms.functions import is_opaque
@@ -31,7 +31,7 @@ def facts_about(scope: "Scope", atom: Term) -> list[Fact]:
     if atom[-1][0] == "@" and not is_opaque(atom[-1]):
         with suppress(UnprovedError):
             for fact in _defining(scope, Expr(atom)):
-                found.append(fact)  # noqa: PERF402  Those before a failure are kept.
+                found.append(fact)
     if is_closed(atom) and scope is not scope.closed:
         with suppress(UnprovedError, ZeroDivisionError, GaveUp):
             low = fmpq((as_fraction(arb(value(atom))) * _PLACES - fmpq(1, 8)).floor(), _PLACES)
@@ -76,7 +76,9 @@ def _defining(scope: "Scope", whole: Expr) -> Iterator[Fact]:
             yield law("ln_le", whole <= a - 1, a, scope.need(a > 0))
             yield law("le_ln", a - 1 <= a * whole, a, scope.need(a > 0))
         case "arctan", [a] if is_open:
-            yield from conjuncts(law("arctan_range", joined("and", [-(PI / 2) < whole, whole < PI / 2]), a))
+            yield from conjuncts(
+                law("arctan_range", joined("and", [whole > -(PI / 2), whole < PI / 2]), a)
+            )
         case "sin" | "cos" as name, [a]:
             yield law("pythagoras", (sin(a) ** 2 + cos(a) ** 2).equals(1), a)
             yield from _of_angle(scope, name, a)
@@ -86,7 +88,10 @@ def _of_angle(scope: "Scope", name: str, a: Expr) -> Iterator[Fact]:
     if a.term[-1] == "@1:arctan":
         (slope,) = head(a)[1]
         yield law("sin_arctan", sin(a).equals(slope * cos(a)), slope)
-    elif not any(fact.claim.relation[0] in "<>" and set(atoms_of([a.term])) <= set(atoms_of(fact.claim[1:])) for fact in scope.facts):
+    elif not any(
+        fact.claim.relation[0] in "<>" and set(atoms_of([a.term])) <= set(atoms_of(fact.claim[1:]))
+        for fact in scope.facts
+    ):
         return
     low, high = (0 * PI, PI) if name == "sin" else (-(PI / 2), PI / 2)
     low = Expr(("0",)) if name == "sin" else low
@@ -115,15 +120,21 @@ def relations(scope: "Scope", atoms: Sequence[Term]) -> Iterator[Fact]:
         finest = lcm(*(int(each.q) for each in fractions))
         multiples = sorted(int((each * finest).p) for each in fractions)
         is_part_of_pi = family == "angle" and unit == PI
-        if (len(fractions) > 1 or is_part_of_pi) and max(*multiples, finest * is_part_of_pi) <= HIGHEST_MULTIPLE:
+        if (len(fractions) > 1 or is_part_of_pi) and max(
+            *multiples, finest * is_part_of_pi
+        ) <= HIGHEST_MULTIPLE:
             with suppress(UnprovedError):
                 if family == "angle":
-                    yield from angles.multiples(scope, unit, finest, [*multiples, *[finest] * is_part_of_pi])
+                    yield from angles.multiples(
+                        scope, unit, finest, [*multiples, *[finest] * is_part_of_pi]
+                    )
                 else:
                     yield from _powers(scope, family, unit, finest, multiples)
 
 
-def _powers(scope: "Scope", family: str, unit: Expr, finest: int, multiples: list[int]) -> Iterator[Fact]:
+def _powers(
+    scope: "Scope", family: str, unit: Expr, finest: int, multiples: list[int]
+) -> Iterator[Fact]:
     base = root(finest, unit) if family == "root" else exp(scaled(fmpq(1, finest), unit))
     yield from facts_about(scope, base.term)
     for k in multiples:

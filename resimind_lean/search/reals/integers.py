@@ -1,18 +1,18 @@
 """Showing that a term is an integer."""
 
-from math import prod
+from math import factorial, prod
 from typing import TYPE_CHECKING
 
-from flint import fmpq, fmpz
+from flint import fmpz
 
 from resimind_lean.search.algebra import Polynomial
 from resimind_lean.search.clock import check_time
-from resimind_lean.search.reals.atoms import Expansion, head, is_closed
-from resimind_lean.search.reals.definitions import floor, power
+from resimind_lean.search.reals.atoms import Expansion, head
+from resimind_lean.search.reals.definitions import power
 from resimind_lean.search.reals.proofs import Fact, UnprovedError, law
 from resimind_lean.terms.building import Expr, applied, exactly, total
 from resimind_lean.terms.functions import is_integer, is_opaque
-from resimind_lean.terms.term import Term, start_of
+from resimind_lean.terms.term import Term
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -35,7 +35,9 @@ def by_shape(term: Term, atoms: dict[Term, Fact]) -> Fact:
     stack: list[Fact] = []
     place = 0
     while place < len(term):
-        here = [a for a in atoms if term[place : place + len(a)] == a] if term[place] in starts else []
+        here = (
+            [a for a in atoms if term[place : place + len(a)] == a] if term[place] in starts else []
+        )
         token, atom = term[place], max(here, key=len, default=None)
         place += len(atom or "1")
         if atom:
@@ -83,7 +85,12 @@ def as_power(exponent: Expr) -> tuple[Expr, Expr] | None:
     """Returns the base `p` and the exponent `n`, if this is `n * ln(p)` for a numeral `p`."""
     expansion = Expansion(exponent)
     for place, atom in enumerate(expansion.ring.atoms):
-        if len(atom) == 2 and atom[1] == "@1:ln" and atom[0].isdigit() and expansion.ratio.below is None:
+        if (
+            len(atom) == 2
+            and atom[1] == "@1:ln"
+            and atom[0].isdigit()
+            and expansion.ratio.below is None
+        ):
             n, rest = divmod(expansion.ratio.above, expansion.ring.context.gen(place))
             return (Expr(atom[:1]), expansion.expr(n)) if rest.is_zero() else None
     return None
@@ -95,7 +102,9 @@ def whole(scope: "Scope", a: Expr) -> Fact | None:
     ring, polynomial = expansion.ring, expansion.ratio.above
     if expansion.ratio.below is not None:
         return None
-    used = [atom for atom, degree in zip(ring.atoms, polynomial.degrees(), strict=False) if degree > 0]
+    used = [
+        atom for atom, degree in zip(ring.atoms, polynomial.degrees(), strict=False) if degree > 0
+    ]
     atoms = {atom: fact for atom in used if (fact := whole_atom(scope, atom))}
     if len(atoms) < len(used):
         return None
@@ -117,7 +126,7 @@ def _in_binomials(expansion: Expansion, rest: Polynomial, atoms: dict[Term, Fact
         check_time()
         exponents = [int(k) for k in rest.monomial(0)]
         scale = rest.leading_coefficient()
-        coefficient = scale * prod(fmpz.fac_ui(k) for k in exponents)
+        coefficient = scale * prod(map(factorial, exponents))
         if coefficient.q != 1:
             return None
         falling, summand = ring.constant(scale), exactly(coefficient)
@@ -147,13 +156,21 @@ def _by_residues_of_bases(scope: "Scope", a: Expr, expansion: Expansion) -> Fact
     for monomial, coefficient in polynomial.terms():
         pairs = list(zip(powers, monomial, strict=True))
         base = prod(fmpz(found[0].term[0]) ** int(k) for found, k in pairs if found)
-        others = ring.term(ring.context.term(coefficient, [0 if found else k for found, k in pairs]))
+        others = ring.term(
+            ring.context.term(coefficient, [0 if found else k for found, k in pairs])
+        )
         big, small, m = exactly(base), exactly(base % modulus or modulus), exactly(modulus)
         rest.append(Expr(others) * power(small, n))
         if big != small:
             quotient = (power(big, n) - power(small, n)) / m
-            premises = (*map(scope.whole, (big, small, n)), scope.need(n >= 0), scope.whole((big - small) / m))
-            atoms[quotient.term] = law("whole_pow_sub", is_integer(quotient.term), big, small, m, n, *premises)
+            premises = (
+                *map(scope.whole, (big, small, n)),
+                scope.need(n >= 0),
+                scope.whole((big - small) / m),
+            )
+            atoms[quotient.term] = law(
+                "whole_pow_sub", is_integer(quotient.term), big, small, m, n, *premises
+            )
             multiplier = Expr(others) * m
             atoms[multiplier.term] = scope.whole(multiplier)
             steps.append(multiplier * quotient)

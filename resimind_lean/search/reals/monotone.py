@@ -19,7 +19,9 @@ _SUFFIXES = {"!=": "ne", "<": "lt", "<=": "le"}
 
 def consequences(scope: "Scope") -> list[Fact]:
     """Returns what `exp` and `ln` make of the scope's facts, where that may simplify them."""
-    atoms = [a for a in atoms_of(sides(f.claim for f in scope.facts)) if a[-1] in ("@1:exp", "@1:ln")]
+    atoms = [
+        a for a in atoms_of(sides(f.claim for f in scope.facts)) if a[-1] in ("@1:exp", "@1:ln")
+    ]
     if all(map(is_closed, atoms)) and not any(is_closed(f.claim.as_term()) for f in scope.facts):
         return []
     found = []
@@ -47,11 +49,19 @@ def _of(scope: "Scope", claim: Claim, atoms: list[Term]) -> Iterator[Fact]:
     if is_closed(gap.term) and logarithms:
         # Bounds have not told these sides apart, so they may be equal.
         yield _exponentiated(scope, Claim(relation, zero.term, gap.term), claim)
-    elif any(not is_closed(expansion.ring.atoms[p]) and above.derivative(p).is_constant() for p in logarithms):
+    elif any(
+        not is_closed(expansion.ring.atoms[p]) and above.derivative(p).is_constant()
+        for p in logarithms
+    ):
         yield _exponentiated(scope, Claim(relation, zero.term, gap.term), claim)
     for atom in atoms:
         inside = atoms_of([head(atom)[1][0].term])
-        if atom[-1] == "@1:exp" and not is_closed(atom) and above.total_degree() == 1 and not own.keys().isdisjoint(inside):
+        if (
+            atom[-1] == "@1:exp"
+            and not is_closed(atom)
+            and above.total_degree() == 1
+            and not own.keys().isdisjoint(inside)
+        ):
             scale = Expansion(head(atom)[1][0] / Expr(next(a for a in inside if a in own)))
             factor = scale.expr(scale.ratio)
             if is_closed(factor.term) and sign(value(factor.term)) > 0:
@@ -62,14 +72,26 @@ def _of(scope: "Scope", claim: Claim, atoms: list[Term]) -> Iterator[Fact]:
         (low, less), (high, more) = sorted(above.terms(), key=lambda each: each[1])
         if less < 0 < more:
             term = expansion.ring.context.term
-            yield _logarithms(scope, relation, expansion.expr(term(-less, low)), expansion.expr(term(more, high)), claim)
+            yield _logarithms(
+                scope,
+                relation,
+                expansion.expr(term(-less, low)),
+                expansion.expr(term(more, high)),
+                claim,
+            )
 
 
 def _exponentiated(scope: "Scope", claim: Claim, source: Claim) -> Fact:
     fact, a, b = scope.restated(source, claim), Expr(claim.lhs), Expr(claim.rhs)
     if claim.relation == "=":
         return congruent(exp(a), [fact])
-    return law(f"exp_{_SUFFIXES[claim.relation]}", Claim(claim.relation, exp(a).term, exp(b).term), a, b, fact)
+    return law(
+        f"exp_{_SUFFIXES[claim.relation]}",
+        Claim(claim.relation, exp(a).term, exp(b).term),
+        a,
+        b,
+        fact,
+    )
 
 
 def _logarithms(scope: "Scope", relation: str, a: Expr, b: Expr, source: Claim) -> Fact:
@@ -78,4 +100,11 @@ def _logarithms(scope: "Scope", relation: str, a: Expr, b: Expr, source: Claim) 
     if relation == "=":
         return congruent(ln(a), [fact])
     signs = [scope.need(side > 0) for side in ((a, b) if relation == "!=" else (a,))]
-    return law(f"ln_{_SUFFIXES[relation]}_ln", claim._replace(lhs=ln(a).term, rhs=ln(b).term), a, b, *signs, fact)
+    return law(
+        f"ln_{_SUFFIXES[relation]}_ln",
+        claim._replace(lhs=ln(a).term, rhs=ln(b).term),
+        a,
+        b,
+        *signs,
+        fact,
+    )

@@ -173,7 +173,11 @@ def _call(name: str, arguments: list[Any]) -> Any:
     if name in COMPLEX:
         parts = [part for each in arguments for part in each]
         return tuple(_filled(template, parts) for template in COMPLEX[name])
-    return _filled(DEFINITIONS[name], arguments) if name in DEFINITIONS else _FUNCTIONS[name](*arguments)
+    return (
+        _filled(DEFINITIONS[name], arguments)
+        if name in DEFINITIONS
+        else _FUNCTIONS[name](*arguments)
+    )
 
 
 def _bound(whole: Term, index: str, values: Values) -> Number:
@@ -232,6 +236,12 @@ def value(term: Term, values: Values | None = None, bits: int = BITS) -> Number:
     with precision(bits):
         result: Number = _value(term, values or {})
     return result
+
+
+def exact_value(term: Term, bits: int = BITS) -> fmpq:
+    """Returns the value of a closed term that is known to be rational."""
+    found = value(term, bits=bits)
+    return found if isinstance(found, fmpq) else as_fraction(found)
 
 
 def holds(claim: Claim, values: Values) -> bool:

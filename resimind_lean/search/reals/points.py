@@ -45,8 +45,12 @@ class Sampler:
     def points(self, tries: int) -> Iterator[Point]:
         """Yields the distinct points that so many tries find, the simplest first."""
         found: list[Point] = []
-        closed = [claim for claim, needs in zip(self._claims, self._needs, strict=True) if not needs]
-        for attempt in range(min(tries, 1 + _QUICK_TRIES * len(self._names) ** 4) if _all_hold(closed, {}) else 0):
+        closed = [
+            claim for claim, needs in zip(self._claims, self._needs, strict=True) if not needs
+        ]
+        for attempt in range(
+            min(tries, 1 + _QUICK_TRIES * len(self._names) ** 4) if _all_hold(closed, {}) else 0
+        ):
             point = self._point(attempt)
             if point is not None and point not in found:
                 found.append(point)
@@ -75,7 +79,11 @@ class Sampler:
             name = next((name for name, claim in lone if claim.relation == "="), free[0])
             free.remove(name)
             own = [claim for each, claim in lone if each == name]
-            due = [c for c, needs in zip(self._claims, self._needs, strict=True) if name in needs and needs.isdisjoint(free)]
+            due = [
+                c
+                for c, needs in zip(self._claims, self._needs, strict=True)
+                if name in needs and needs.isdisjoint(free)
+            ]
             for candidate in self._candidates(name, own, point, attempt):
                 check_time()
                 with suppress(*_FAILURES):
@@ -87,7 +95,9 @@ class Sampler:
                 return None
         return {name: point[name] for name in self._names}
 
-    def _candidates(self, name: str, own: list[Claim], point: Point, attempt: int) -> Iterator[Expr]:
+    def _candidates(
+        self, name: str, own: list[Claim], point: Point, attempt: int
+    ) -> Iterator[Expr]:
         def solved(claim: Claim) -> list[Expr]:
             zero = replaced(claim.difference(), point)
             if zero not in self._solved:
@@ -106,8 +116,12 @@ class Sampler:
         if equations or attempt >= _QUICK_TRIES - 1:
             tokens = {token for claim in own for token in claim.as_term()}
             wider += _WIDER + _ANGLES * any(t in tokens for t in ("@1:sin", "@1:cos", "@1:tan"))
-            wider += (exactly(side * exact(t)) for t in sorted(tokens) if t.isdigit() for side in (1, -1))
-            wider += _MORE_INTEGERS * (attempt == _QUICK_TRIES and is_integer((name,)) in self._claims)
+            wider += (
+                exactly(side * exact(t)) for t in sorted(tokens) if t.isdigit() for side in (1, -1)
+            )
+            wider += _MORE_INTEGERS * (
+                attempt == _QUICK_TRIES and is_integer((name,)) in self._claims
+            )
         yield from self._chance.sample(wider, len(wider)) if attempt > _QUICK_TRIES else wider
 
 

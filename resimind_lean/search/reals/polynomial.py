@@ -66,7 +66,7 @@ class Problem:
     def by_equations(self) -> Fact | None:
         """Returns the goal if it follows without the order."""
         proof = self._search.by_algebra(self._claims)
-        return proof and self._fact(proof)
+        return self._fact(proof) if proof else None
 
     def solve(self, *, thorough: bool = False) -> Fact | None:
         """Returns the goal if a search proves it. `thorough` adds those that may take seconds."""
@@ -76,7 +76,7 @@ class Problem:
                 proof = self._search.refute(self._claims, thorough=thorough)
             except GaveUp:
                 check_time()
-        return proof and self._fact(proof)
+        return self._fact(proof) if proof else None
 
     def values_at_a_point(self, terms: Sequence[Expr]) -> list[fmpq]:
         """Returns what the terms are at a point where the goal fails, if one is found."""
@@ -115,14 +115,20 @@ class Problem:
             summands.append(certificate.multiply(*factors))
         if not is_strict and self.goal.relation not in ("<=", ">="):
             return None
-        return Absurd(certificate.add(*summands, certificate.negate(denial) if is_unequal and not flip else denial))
+        return Absurd(
+            certificate.add(
+                *summands, certificate.negate(denial) if is_unequal and not flip else denial
+            )
+        )
 
     def _fact(self, proof: Proof) -> Fact:
         denial = self.goal.negation()
         cited = set(cited_facts(certificate.encode(proof, [*self.known, denial])))
         used = [claim for place, claim in enumerate(self.known) if place in cited]
         needed = set(map(nonzero, divisors(sides([self.goal, *used]))))
-        used = [claim for place, claim in enumerate(self.known) if place in cited or claim in needed]
+        used = [
+            claim for place, claim in enumerate(self.known) if place in cited or claim in needed
+        ]
         calls = {name[0][1:]: Expr(atom) for atom, name in self._names.items()}
         encoded = certificate.encode(proof, [*used, denial])
         parts = [calls, tuple(used), self.goal, encoded, [self._facts[claim] for claim in used]]

@@ -207,7 +207,9 @@ def excluded_middle(claim: Claim) -> Fact:
 def by_cases(either: Fact, left: tuple[Fact, Fact], right: tuple[Fact, Fact]) -> Fact:
     """Returns what both cases show. Each is an assumption and what was proved from it."""
     goal = left[1].claim
-    return law("cases", goal, left[0].claim, right[0].claim, goal, either, given(*left), given(*right))
+    return law(
+        "cases", goal, left[0].claim, right[0].claim, goal, either, given(*left), given(*right)
+    )
 
 
 def encode(fact: Fact) -> list[list[Any]]:
@@ -240,6 +242,8 @@ def encode(fact: Fact) -> list[list[Any]]:
             continue
         numbers[node] = len(nodes)
         nodes.append(
-            ["term", node.term] if isinstance(node, Expr) else [node.kind, *map(numbered, node.parts)]
+            ["term", node.term]
+            if isinstance(node, Expr)
+            else [node.kind, *map(numbered, node.parts)]
         )
     return nodes

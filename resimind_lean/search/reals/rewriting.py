@@ -27,7 +27,9 @@ from resimind_lean.terms.term import Claim, Term, bound_by, sides
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
 
-_LONGEST_UNTIDY = 30  # Tokens. A longer result is multiplied out, so that nesting cannot blow it up.
+_LONGEST_UNTIDY = (
+    30  # Tokens. A longer result is multiplied out, so that nesting cannot blow it up.
+)
 
 
 class Rewriter:
@@ -62,7 +64,9 @@ class Rewriter:
         """Like `term`, but the result is also multiplied out, so that equal terms look alike."""
         equation = self.term(a)
         with suppress(UnprovedError, ZeroDivisionError):
-            return trans(equation, self._scope.need(equation.value.equals(self._tidied(equation.value))))
+            return trans(
+                equation, self._scope.need(equation.value.equals(self._tidied(equation.value)))
+            )
         return equation
 
     def _tidied(self, a: Expr) -> Expr:
@@ -72,9 +76,9 @@ class Rewriter:
             return a
         radicands = [each.term for atom in atoms_of([a.term]) for each in _radicand(atom)[:1]]
         expansion = Expansion(a, *radicands)
-        ratio = _without_powers_of_roots(expansion, expansion.ratio.above) / _without_powers_of_roots(
-            expansion, expansion.ratio.denominator
-        )
+        ratio = _without_powers_of_roots(
+            expansion, expansion.ratio.above
+        ) / _without_powers_of_roots(expansion, expansion.ratio.denominator)
         tidied = expansion.expr(ratio)
         return self._constant(tidied) or tidied
 
@@ -113,7 +117,9 @@ class Rewriter:
                     return self._continued(step)
         if is_defined(token):
             return self._continued(by_definition(whole, filled(DEFINITIONS[name], *operands)))
-        tidied = congruent(whole, [self.tidy(each) for each in (operands[:-1] if bound_by(token) else operands)])
+        tidied = congruent(
+            whole, [self.tidy(each) for each in (operands[:-1] if bound_by(token) else operands)]
+        )
         if not tidied.is_trivial:
             return trans(tidied, self._atom(tidied.claim.rhs))
         self._normal[whole.term] = refl(whole)  # While its rule runs, a call is a generator.

@@ -237,7 +237,9 @@ class Scope:
         open_ = [fact for fact in self.facts if not is_closed(fact.claim.as_term())]
         self.facts += monotone.consequences(self)
         known = self.bearing_on([fact.claim for fact in self.facts])
-        derived = self.usable(fact for fact in self.facts if fact not in open_ and fact not in known)
+        derived = self.usable(
+            fact for fact in self.facts if fact not in open_ and fact not in known
+        )
         # The newest fact is the denial of the goal, which the searches try first.
         newest = list(self.usable(open_[-1:]))
         facts = {fact.claim: fact for fact in (*known, *derived) if fact not in newest[-1:]}

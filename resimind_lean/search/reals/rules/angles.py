@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
@@ -30,7 +29,9 @@ _VALUES = {
 
 
 def _added(scope: "Scope", name: str, whole: Expr, a: Expr, b: Expr) -> Fact:
-    result = sin(a) * cos(b) + cos(a) * sin(b) if name == "sin" else cos(a) * cos(b) - sin(a) * sin(b)
+    result = (
+        sin(a) * cos(b) + cos(a) * sin(b) if name == "sin" else cos(a) * cos(b) - sin(a) * sin(b)
+    )
     return by_law(scope, applied(name, whole), applied(name, a + b), f"{name}_add", result, a, b)
 
 
@@ -47,7 +48,9 @@ def of_angle(name: str, scope: "Scope", a: Expr) -> Fact | None:
         return law(f"{name}_zero", whole.equals(int(name == "cos")))
     (coefficient, unit), *others = pieces
     if others:
-        return _added(scope, name, a, scaled(coefficient, unit), total(scaled(*each) for each in others))
+        return _added(
+            scope, name, a, scaled(coefficient, unit), total(scaled(*each) for each in others)
+        )
     if coefficient < 0:
         opposite = scaled(-coefficient, unit)
         result = -sin(opposite) if name == "sin" else cos(opposite)
@@ -69,7 +72,14 @@ def _of_part_of_pi(scope: "Scope", name: str, a: Expr, part: fmpq) -> Fact | Non
         return _turned(scope, name, a, exactly((part + fmpq(1, 2)).ceil() - 1))
     if part > fmpq(1, 4):
         rest = scaled(fmpq(1, 2) - part, PI)
-        return by_law(scope, whole, applied(name, PI / 2 - rest), f"{name}_complement", applied(_OTHER[name], rest), rest)
+        return by_law(
+            scope,
+            whole,
+            applied(name, PI / 2 - rest),
+            f"{name}_complement",
+            applied(_OTHER[name], rest),
+            rest,
+        )
     if part == fmpq(1, 12):
         return _added(scope, name, a, PI / 4, -(PI / 6))
     if part.p == 1 and (result := _VALUES.get((name, int(part.q)))):
@@ -92,7 +102,11 @@ def multiples(scope: "Scope", unit: Expr, finest: int, wanted: Iterable[int]) ->
             for name in _OTHER:
                 yield _added(scope, name, angle(k), angle(k // 2), angle(k - k // 2))
                 # Where the angle has a known value, such as at π itself, that closes the circle.
-                if unit == PI and not (known := scope.rewriter.term(applied(name, angle(k)))).is_trivial and k == finest:
+                if (
+                    unit == PI
+                    and not (known := scope.rewriter.term(applied(name, angle(k)))).is_trivial
+                    and k == finest
+                ):
                     yield known
 
 
@@ -101,7 +115,7 @@ def of_arctan(scope: "Scope", a: Expr) -> Fact | None:
     if is_closed(a.term):
         guess = scaled(nearest(float(arb(value((arctan(a) / PI).term))), HIGHEST_MULTIPLE), PI)
         if not sign(value((arctan(a) - guess).term)):
-            claims = -(PI / 2) < guess, guess < PI / 2, sin(guess).equals(a * cos(guess))
+            claims = guess > -(PI / 2), guess < PI / 2, sin(guess).equals(a * cos(guess))
             return law("arctan_eq", arctan(a).equals(guess), a, guess, *map(scope.need, claims))
     if not leading_minus(a):
         return None
@@ -115,6 +129,6 @@ def equal_by_sines(scope: "Scope", claim: Claim) -> Fact | None:
     if claim.relation != "=" or {"@1:arctan", "@0:pi"}.isdisjoint(restated.after.as_term()):
         return None
     a, b = Expr(claim.lhs), Expr(claim.rhs)
-    near = [scope.prove(each) for each in (-PI < a - b, a - b < PI)]
+    near = [scope.prove(each) for each in (a - b > -PI, a - b < PI)]
     zero = all(near) and scope.prove(sin(a - b).equals(0))
     return law("eq_of_sin", claim, a, b, *filter(None, near), zero) if zero else None

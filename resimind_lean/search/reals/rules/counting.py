@@ -2,10 +2,11 @@
 
 from typing import TYPE_CHECKING
 
+from flint import fmpz
+
 from resimind_lean.search.reals.atoms import Expansion, number
 from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE
-from resimind_lean.search.reals.numeric import value
-from resimind_lean.search.reals.polynomial import Problem
+from resimind_lean.search.reals.numeric import exact_value
 from resimind_lean.search.reals.proofs import CHECKED, Fact, law
 from resimind_lean.search.reals.rules.shared import by_law
 from resimind_lean.terms.building import Expr, applied, exactly, unknown
@@ -24,8 +25,8 @@ def _factorial(n: Expr) -> Expr:
 
 
 def _closed(whole: Expr, name: str, *operands: Expr) -> Fact:
-    result = exactly(value(whole.term))
-    numerals = (number(each).p for each in (*operands, result))
+    result = exactly(exact_value(whole.term))
+    numerals = (fmpz(each.term[0]) for each in (*operands, result))
     return law(name, whole.equals(result), *numerals, CHECKED)
 
 
@@ -34,7 +35,7 @@ def of_factorial(scope: "Scope", n: Expr) -> Fact | None:
     whole = _factorial(n)
     if number(n) is not None:
         return _closed(whole, "factorial_num", n) if _is_natural(n) else None
-    shift = next((c for c, unit in Expansion(n).pieces() if number(unit) is not None), 0)
+    shift = Expansion(n).constant()
     if not 0 < abs(shift) <= HIGHEST_MULTIPLE:
         return None
     if shift < 0:
@@ -42,7 +43,9 @@ def of_factorial(scope: "Scope", n: Expr) -> Fact | None:
         return law("factorial_pred", whole.equals(result), n, scope.whole(n), scope.need(n >= 0))
     m = scope.rewriter.tidy(n - 1).value
     premises = scope.whole(m), scope.need(m >= 0)
-    return by_law(scope, whole, _factorial(m + 1), "factorial_succ", (m + 1) * _factorial(m), m, *premises)
+    return by_law(
+        scope, whole, _factorial(m + 1), "factorial_succ", (m + 1) * _factorial(m), m, *premises
+    )
 
 
 def of_binom(scope: "Scope", a: Expr, k: Expr) -> Fact | None:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
-from resimind_lean.search.reals.atoms import Expansion, head, is_closed, multiplied, number, scaled
+from resimind_lean.search.reals.atoms import Expansion, head, multiplied, number, scaled
 from resimind_lean.search.reals.definitions import absolute, exp, ln, power, root
 from resimind_lean.search.reals.limits import (
     HIGHEST_MULTIPLE,
@@ -29,7 +29,9 @@ def of_fine_radical(scope: "Scope", a: Expr, p: Expr, q: Expr) -> Fact | None:
     base = root(q, a)
     positive = law("root_pos", base > 0, q, a, scope.need(a > 0))
     unfolded = by_definition(applied("radical", a, p, q), power(base, p))
-    return trans(unfolded, law("pow_exp", power(base, p).equals(exp(p * ln(base))), base, p, positive))
+    return trans(
+        unfolded, law("pow_exp", power(base, p).equals(exp(p * ln(base))), base, p, positive)
+    )
 
 
 def of_pow(scope: "Scope", a: Expr, b: Expr) -> Fact | None:
@@ -40,7 +42,15 @@ def of_pow(scope: "Scope", a: Expr, b: Expr) -> Fact | None:
     if base == 0 and exponent != 0:
         return law("zero_pow", whole.equals(0), b, scope.need(b > 0))
     if exponent is not None and exponent < 0:
-        return by_law(scope, whole, power(a, -exactly(-exponent)), "pow_neg", 1 / power(a, -exponent), a, exactly(-exponent))
+        return by_law(
+            scope,
+            whole,
+            power(a, -exactly(-exponent)),
+            "pow_neg",
+            1 / power(a, -exponent),
+            a,
+            exactly(-exponent),
+        )
     if exponent is not None and exponent.q == 1 and base != 1:
         check_power(fmpq(2) if base is None else base, exponent.p)
         return law("pow_num", whole.equals(a ** int(exponent.p)), a, exponent.p)
@@ -56,21 +66,31 @@ def of_pow(scope: "Scope", a: Expr, b: Expr) -> Fact | None:
 def _with_whole_exponent(scope: "Scope", a: Expr, b: Expr) -> Fact | None:
     whole, (content, powers), pieces = power(a, b), Expansion(a).factors(), Expansion(b).pieces()
     if content < 0 or len(powers) > 1 or (powers and (content != 1 or abs(powers[0][1]) > 1)):
-        first = exactly(-1 if content < 0 else content) if content != 1 else multiplied([(powers[0][0], 1 if powers[0][1] > 0 else -1)], exactly(1))
+        first = (
+            exactly(-1 if content < 0 else content)
+            if content != 1
+            else multiplied([(powers[0][0], 1 if powers[0][1] > 0 else -1)], exactly(1))
+        )
         rest = scope.rewriter.tidy(a / first).value
         result = power(first, b) * power(rest, b)
-        return by_law(scope, whole, power(first * rest, b), "mul_pow", result, first, rest, b, scope.whole(b))
+        return by_law(
+            scope, whole, power(first * rest, b), "mul_pow", result, first, rest, b, scope.whole(b)
+        )
     (coefficient, unit), *others = pieces
     if others:
         m, n = scaled(coefficient, unit), total(scaled(*each) for each in others)
         allowed = scope.need(joined("or", [a.differs(0), joined("and", [m >= 0, n >= 0])]))
-        premises = scope.whole(m), scope.whole(n), allowed
-        return by_law(scope, whole, power(a, m + n), "pow_add", power(a, m) * power(a, n), a, m, n, *premises)
+        known = scope.whole(m), scope.whole(n), allowed
+        return by_law(
+            scope, whole, power(a, m + n), "pow_add", power(a, m) * power(a, n), a, m, n, *known
+        )
     if coefficient == 1:
         return None
     n = exactly(coefficient)
     premises = scope.whole(unit), scope.whole(n)
-    return by_law(scope, whole, power(a, unit * n), "pow_mul", power(power(a, unit), n), a, unit, n, *premises)
+    return by_law(
+        scope, whole, power(a, unit * n), "pow_mul", power(power(a, unit), n), a, unit, n, *premises
+    )
 
 
 def as_power(scope: "Scope", a: Expr, k: int, part: Expr) -> Fact:
@@ -86,7 +106,9 @@ def of_exp(scope: "Scope", a: Expr) -> Fact | None:
     (coefficient, unit), *others = pieces
     if others:
         first, rest = scaled(coefficient, unit), total(scaled(*each) for each in others)
-        return by_law(scope, exp(a), exp(first + rest), "exp_add", exp(first) * exp(rest), first, rest)
+        return by_law(
+            scope, exp(a), exp(first + rest), "exp_add", exp(first) * exp(rest), first, rest
+        )
     if coefficient < 0:
         opposite = scaled(-coefficient, unit)
         return by_law(scope, exp(a), exp(-opposite), "exp_neg", 1 / exp(opposite), opposite)
@@ -117,16 +139,30 @@ def of_ln(scope: "Scope", a: Expr) -> Fact | None:
         return None
     content, powers = Expansion(a).factors()
     if content < 0:
-        return by_law(scope, whole, ln(-(-a)), "ln_neg", ln(-a), -a)
+        opposite = scope.rewriter.tidy(-a).value
+        return by_law(scope, whole, ln(-opposite), "ln_neg", ln(opposite), opposite)
     if not (powers := [*primes(content), *powers]):
         return law("ln_one", whole.equals(0))
     *others, (factor, k) = powers
     if not others and k > 0:
         if k == 1:
             return None
-        return by_law(scope, whole, ln(factor**k), "ln_pow", k * ln(factor), factor, k, scope.need(factor.differs(0)))
+        return by_law(
+            scope,
+            whole,
+            ln(factor**k),
+            "ln_pow",
+            k * ln(factor),
+            factor,
+            k,
+            scope.need(factor.differs(0)),
+        )
     rest, last = multiplied(others, exactly(1)), factor ** abs(k)
     premises = scope.need(rest.differs(0)), scope.need(last.differs(0))
     if k < 0:
-        return by_law(scope, whole, ln(rest / last), "ln_div", ln(rest) - ln(last), rest, last, *premises)
-    return by_law(scope, whole, ln(rest * last), "ln_mul", ln(rest) + ln(last), rest, last, *premises)
+        return by_law(
+            scope, whole, ln(rest / last), "ln_div", ln(rest) - ln(last), rest, last, *premises
+        )
+    return by_law(
+        scope, whole, ln(rest * last), "ln_mul", ln(rest) + ln(last), rest, last, *premises
+    )

@@ -44,7 +44,9 @@ def of_root(scope: "Scope", n: Expr, a: Expr) -> Fact | None:
     content, powers = Expansion(a).factors()
     side, outside, inside = 1 if content > 0 else -1, [], []
     for factor, exponent in (*primes(content), *powers):
-        is_whole_radicand = len(powers) == 1 and exponent == 1 and k % 2 == 0 and factor in dict(powers)
+        is_whole_radicand = (
+            len(powers) == 1 and exponent == 1 and k % 2 == 0 and factor in dict(powers)
+        )
         if is_whole_radicand and side < 0:
             factor, side = scope.rewriter.tidy(-factor).value, 1
         elif not (k % 2 or is_whole_radicand or scope.prove(factor >= 0)):

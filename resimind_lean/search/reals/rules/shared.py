@@ -16,7 +16,9 @@ def recast(scope: "Scope", whole: Expr, *operands: Expr) -> Fact:
     return congruent(whole, [scope.need(old.equals(new)) for old, new in pairs])
 
 
-def by_law(scope: "Scope", whole: Expr, shape: Expr, name: str, result: Expr, *arguments: Argument) -> Fact:
+def by_law(
+    scope: "Scope", whole: Expr, shape: Expr, name: str, result: Expr, *arguments: Argument
+) -> Fact:
     """Returns `whole = result`, by a law that says `shape = result`. The operands only look different."""
     return trans(recast(scope, whole, *head(shape)[1]), law(name, shape.equals(result), *arguments))
 

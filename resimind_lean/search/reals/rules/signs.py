@@ -25,9 +25,25 @@ def of_abs(scope: "Scope", a: Expr) -> Fact | None:
     *others, (factor, k) = powers
     rest, last = multiplied(others, exactly(content)), factor ** abs(k)
     if k < 0:
-        return by_law(scope, whole, absolute(rest / last), "abs_div", absolute(rest) / absolute(last), rest, last)
+        return by_law(
+            scope,
+            whole,
+            absolute(rest / last),
+            "abs_div",
+            absolute(rest) / absolute(last),
+            rest,
+            last,
+        )
     if others or content != 1:
-        return by_law(scope, whole, absolute(rest * last), "abs_mul", absolute(rest) * absolute(last), rest, last)
+        return by_law(
+            scope,
+            whole,
+            absolute(rest * last),
+            "abs_mul",
+            absolute(rest) * absolute(last),
+            rest,
+            last,
+        )
     return by_law(scope, whole, absolute(last), "abs_pow", absolute(factor) ** k, factor, k)
 
 

@@ -61,7 +61,12 @@ class _Differentiating(NamedTuple):
         guard, simpler = self.whole(g), self.slope(equation.value)
         function = given(self.y, body)
         arguments = (self.x, function, simpler.value, guard.function, guard.value, simpler.function)
-        premises = (guard.proof, self.scope.need(self.at_point(g).differs(0)), given(self.y, nearby, equation), simpler.proof)
+        premises = (
+            guard.proof,
+            self.scope.need(self.at_point(g).differs(0)),
+            given(self.y, nearby, equation),
+            simpler.proof,
+        )
         return _Slope(function, simpler.value, cite("slope_nearby", *arguments, *premises))
 
     def slope(self, a: Expr) -> _Slope:
@@ -73,12 +78,18 @@ class _Differentiating(NamedTuple):
         parts = [Expr(each) for each in operands(a.term)]
         index = [parts.pop(0)] if token == "@2:root" else []
         slopes = [self.slope(part) for part in parts]
-        name, value, numerals, conditions = self._rule(token, [*map(self.at_point, parts), *index], [s.value for s in slopes])
+        name, value, numerals, conditions = self._rule(
+            token, [*map(self.at_point, parts), *index], [s.value for s in slopes]
+        )
         arguments = (each for slope in slopes for each in slope[:2])
         proofs = (slope.proof for slope in slopes)
-        return _Slope(function, value, cite(f"slope_{name}", x, *arguments, *numerals, *proofs, *conditions))
+        return _Slope(
+            function, value, cite(f"slope_{name}", x, *arguments, *numerals, *proofs, *conditions)
+        )
 
-    def _rule(self, token: str, values: list[Expr], slopes: list[Expr]) -> tuple[str, Expr, list[Argument], list[Fact]]:
+    def _rule(
+        self, token: str, values: list[Expr], slopes: list[Expr]
+    ) -> tuple[str, Expr, list[Argument], list[Fact]]:
         """The law, the derivative, and the law's arguments before and after the operands' proofs."""
         need = self.scope.need
         match token, values, slopes:
@@ -104,6 +115,6 @@ class _Differentiating(NamedTuple):
                 return "root", root(n, f) * d / (n * f), [n], [need(f.differs(0))]
             case "@2:pow", [f, g], [d, e]:
                 return "power", power(f, g) * (e * ln(f) + g * d / f), [], [need(f > 0)]
-            case _, [f], [d] if token[0] == "^" and (n := int(token[1:])):
-                return "pow", n * f ** (n - 1) * d, [n - 1, n, CHECKED], []
+            case _, [f], [d] if token[0] == "^" and (k := int(token[1:])):
+                return "pow", k * f ** (k - 1) * d, [k - 1, k, CHECKED], []
         raise UnprovedError

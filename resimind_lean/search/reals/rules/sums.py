@@ -4,16 +4,23 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from flint import fmpq
-
 from resimind_lean.search.algebra import Ratio
 from resimind_lean.search.reals.antidifference import antidifference
 from resimind_lean.search.reals.atoms import Expansion, atoms_of, head, number
 from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE, MOST_TERMS, at_most
-from resimind_lean.search.reals.proofs import Fact, Step, UnprovedError, assume, by_definition, fresh, given, law
-from resimind_lean.terms.building import Expr, unknown
-from resimind_lean.terms.functions import is_integer, name_of
-from resimind_lean.terms.term import Claim, binding, bound_by, function_of, is_name, replaced
+from resimind_lean.search.reals.proofs import (
+    Fact,
+    Step,
+    UnprovedError,
+    assume,
+    by_definition,
+    fresh,
+    given,
+    law,
+)
+from resimind_lean.terms.building import Expr, exactly, unknown
+from resimind_lean.terms.functions import is_integer
+from resimind_lean.terms.term import Claim, binding, bound_by, is_name, replaced
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -45,7 +52,11 @@ def note_closed_form(scope: "Scope", claim: Claim) -> None:
     (whole,), k = found, fresh()
     low, high, body = head(whole)[1]
     bound, gap = Expansion(high), Expansion(Expr(claim.difference()))
-    if len(bound.ring.atoms) != 1 or not is_name(name := bound.ring.atoms[0]) or name[0] in low.term + body.term:
+    if (
+        len(bound.ring.atoms) != 1
+        or not is_name(name := bound.ring.atoms[0])
+        or name[0] in low.term + body.term
+    ):
         return
     shift, place = Expansion(high - Expr(name)), gap.ring.atoms.index(whole)
     above = gap.ratio.above
@@ -61,20 +72,35 @@ def of_sum(scope: "Scope", whole: Expr) -> Fact | None:
     (name, (low, high, body)), f = head(whole), body_of(whole)
     count = number(scope.rewriter.tidy(high + 1 - low).value)
     if count is not None and count <= 0:
-        result = int(name == "product")
-        return law(f"{name}_empty", whole.equals(result), low, high, as_lambda(f), scope.need(high + 1 <= low))
+        result = exactly(int(name == "product"))
+        return law(
+            f"{name}_empty",
+            whole.equals(result),
+            low,
+            high,
+            as_lambda(f),
+            scope.need(high + 1 <= low),
+        )
     if count is None or count > _FEW_TERMS:
-        for k, closed in _closed_forms(scope, whole):
+        for closed_form in _closed_forms(scope, whole):
             with suppress(UnprovedError, ZeroDivisionError):
-                return _by_induction(scope, whole, lambda n, k=k, closed=closed: closed.at({k.term[0][1:]: n}))
+                return _by_induction(scope, whole, closed_form)
     if count is not None:
         at_most(count, MOST_TERMS, "the number of terms")
         operator, tokens = "+" if name == "sum" else "*", [str(int(name == "product"))]
         for step in range(int(count.p)):
             tokens += (*f(low + step).term, operator)
         enough = scope.need((high + 1).equals(low + count))
-        return law(f"{name}_unrolled", whole.equals(Expr(tuple(tokens))), low, high, as_lambda(f), count.p, enough)
-    shift = next((c for c, unit in Expansion(high).pieces() if number(unit) is not None), 0)
+        return law(
+            f"{name}_unrolled",
+            whole.equals(Expr(tuple(tokens))),
+            low,
+            high,
+            as_lambda(f),
+            count.p,
+            enough,
+        )
+    shift = Expansion(high).constant()
     if 0 < shift <= HIGHEST_MULTIPLE:
         shorter = Expr((*low.term, *(high - 1).term, *body.term, whole.term[-1]))
         result = shorter + f(high) if name == "sum" else shorter * f(high)
@@ -83,7 +109,9 @@ def of_sum(scope: "Scope", whole: Expr) -> Fact | None:
     if any(map(bound_by, body.term)):
         return None
     # Sums that differ only in the name of their index are one generator.
-    return by_definition(whole, Expr(binding(name, _INDEX, low.term, high.term, f(unknown(_INDEX)).term)))
+    return by_definition(
+        whole, Expr(binding(name, _INDEX, low.term, high.term, f(unknown(_INDEX)).term))
+    )
 
 
 def _in_range(scope: "Scope", k: Expr, low: Expr, bounded: Claim) -> tuple["Scope", list[Fact]]:
@@ -101,9 +129,17 @@ def _closed_forms(scope: "Scope", whole: Expr) -> Iterator[ClosedForm]:
         yield k, closed - closed.at({k.term[0][1:]: low}) + term.at({k.term[0][1:]: low})
 
 
-def _by_induction(scope: "Scope", whole: Expr, g: Function) -> Fact:
+def _by_induction(scope: "Scope", whole: Expr, closed_form: ClosedForm) -> Fact:
+    def g(n: Expr) -> Expr:
+        return closed_form[1].at({closed_form[0].term[0][1:]: n})
+
     (name, (low, high, _)), f, k = head(whole), body_of(whole), fresh()
-    premises = scope.whole(low), scope.whole(high), scope.need(low <= high), scope.need(g(low).equals(f(low)))
+    premises = (
+        scope.whole(low),
+        scope.whole(high),
+        scope.need(low <= high),
+        scope.need(g(low).equals(f(low))),
+    )
     inner, assumed = _in_range(scope, k, low, k + 1 <= high)
     following = g(k) + f(k + 1) if name == "sum" else g(k) * f(k + 1)
     claim = g(k + 1).equals(following)
@@ -111,4 +147,12 @@ def _by_induction(scope: "Scope", whole: Expr, g: Function) -> Fact:
     if not step:
         raise UnprovedError
     functions = as_lambda(f), as_lambda(g)
-    return law(f"{name}_induction", whole.equals(g(high)), low, high, *functions, *premises, given(k, *assumed, step))
+    return law(
+        f"{name}_induction",
+        whole.equals(g(high)),
+        low,
+        high,
+        *functions,
+        *premises,
+        given(k, *assumed, step),
+    )
