@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
+from resimind_lean.reading.imaginary import is_unknown
 from resimind_lean.reading.lines import ARROWS
-from resimind_lean.reading.statements import Assertion, Statement
+from resimind_lean.reading.statements import Assertion, Statement, is_equation
 from resimind_lean.reading.vocabulary import Doubt
 from resimind_lean.terms.term import ZERO, Claim, is_name, sides, variables
 
@@ -27,8 +28,8 @@ class Chain:
     """Names that may be units or operators."""
     written: str = ""
     """The text of its last formula."""
-    integers: Collection[str] = ()
-    """Names that SymPy's assumptions make whole numbers."""
+    implied: tuple[Claim, ...] = ()
+    """What its notation takes for granted, such as that the bound of a sum is an integer."""
 
     @property
     def claims(self) -> list[Claim]:
@@ -46,7 +47,7 @@ class Chain:
         opening = [
             each
             for each in assertions
-            if each.opens_chain and each.cases[0].relation == "=" and is_name(each.cases[0].lhs)
+            if each.opens_chain and each.cases[0].relation == "=" and is_unknown(each.cases[0].lhs)
         ]
         if not opening:
             return set()
@@ -68,7 +69,7 @@ def with_values_listed(steps: Sequence[Statement], hyps: Sequence[Claim]) -> Ite
 def _listing(step: Statement, known: Collection[str]) -> Statement:
     cases, others = list[Claim](), list[Assertion]()
     for assertion in step.assertions:
-        is_case = assertion.cases[0].relation == "=" and variables(assertion.cases[0][1:])
+        is_case = is_equation(assertion.cases[0]) and variables(assertion.cases[0][1:])
         if is_case and (assertion.either or len(assertion.cases) == 1):
             cases += (_unnumbered(case, known) for case in assertion.cases)
         else:

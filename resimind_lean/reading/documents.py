@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from resimind_lean.reading.imaginary import is_unknown
 from resimind_lean.reading.rows import Row
 from resimind_lean.reading.scanning import NOT_UTF8, ReadError
 from resimind_lean.reading.typed import HAS_RELATION
-from resimind_lean.terms.term import Claim, variables
+from resimind_lean.terms.functions import is_integer
+from resimind_lean.terms.term import CONNECTIVES, Claim, operands, variables
 
 _PARAGRAPH = r"(?:(?!\n[ \t]*\n)[^\\$]|\\.)"
 _MATH = re.compile(
@@ -26,7 +28,7 @@ _MATH = re.compile(
 _INLINE = ("inline", "paren")
 _CONDITION = re.compile(
     r",?[\s~]{1,4}(?:for|if|when|whenever|where|provided)(?:\s(?:all|any|every|that))?[\s~]{1,4}"
-    r"(?:\$|\\\()((?=[^$\n]{0,80}(?:[<>=≠≤≥]|\\[lgn]e))[^$\n]{1,80}?)(?:\$|\\\))"
+    r"(?:\$|\\\()((?=[^$\n]{0,80}(?:[<>=≠≤≥≡∈]|\\(?:[lgn]e|in\b|equiv|mid)))[^$\n]{1,80}?)(?:\$|\\\))"
 )
 _GOES_BEFORE = re.compile(r"(?:[\d%]\sof|\d[^\S\n]?[-+×/])[^\S\n]?$")
 _GOES_AFTER = re.compile(
@@ -91,7 +93,7 @@ def _bare_lines(text: str, source: str, first: int) -> Iterator[Row]:
     lines = [_DECORATION.sub("", line) for line in text.split("\n")]
     for index, line in enumerate(lines):
         if not re.search(
-            "[=≤≥]", line + "".join(lines[index + 1 : index + 2]).lstrip()[:1]
+            "[=≤≥≈≡]", line + "".join(lines[index + 1 : index + 2]).lstrip()[:1]
         ) or not line.strip("= \t"):
             continue
         if line.lstrip().startswith("=") and index and lines[index - 1].strip():
@@ -105,8 +107,14 @@ def _bare_lines(text: str, source: str, first: int) -> Iterator[Row]:
 
 def states_a_condition(claim: Claim) -> bool:
     """In prose, `x = 5` and `2x + 1 = 7` set the scene. They do not claim to hold for every x."""
+    if claim.relation in CONNECTIVES:
+        return any(map(states_a_condition, claim.parts(*CONNECTIVES)))
+    if claim == is_integer(claim.rhs):
+        return bool(variables([claim.rhs]))
+    if claim.lhs[-1] in ("@3:congruence", "@2:error"):
+        claim = Claim("=", *operands(claim.lhs)[:2])
     left, right = (variables([side]) for side in claim[1:])
-    lone = (len(claim.lhs) == 1 and left and left[0] not in right) or (
-        len(claim.rhs) == 1 and right and right[0] not in left
+    lone = (is_unknown(claim.lhs) and left[0] not in right) or (
+        is_unknown(claim.rhs) and right[0] not in left
     )
     return bool(lone) or bool(left) != bool(right)

@@ -4,28 +4,35 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
 from math import inf
 from typing import Any
 
 from resimind_lean.errors import InputError, TooHardError
-from resimind_lean.reading.chain import Chain, with_values_listed
+from resimind_lean.reading.chain import Chain
+from resimind_lean.reading.context import in_context
 from resimind_lean.reading.fields import FORMS, WHOLE, own_fields, relation_in
+from resimind_lean.reading.formulas import Formula
 from resimind_lean.reading.latex import is_latex, scan_either, scan_latex
 from resimind_lean.reading.lines import ARROWS, BREAK
+from resimind_lean.reading.phrases import condensed
 from resimind_lean.reading.rows import listed
 from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.statements import Assertion, Statement, nothing_claimed, parse
 from resimind_lean.reading.typed import COMMENT, GIVEN
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
-from resimind_lean.terms.term import Claim, Relation, Term, rational, sides
+from resimind_lean.terms.functions import is_integer
+from resimind_lean.terms.term import Claim, Term
 
 _MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)"
 _DATE = re.compile(
     rf"\d\d?[-.] ?{_MONTH}(?:-\d+)?|{_MONTH}[- ]\d\d?|20\d\d-[01]\d-[0-3]\d|\d\d?/\d\d?/20\d\d"
 )
 _NOT_AVAILABLE = re.compile(r"(?:^|(?<=[=<>]))\s*(?:N/A|n/a|NA)\s*(?:$|(?=[=<>]))")
-_E_BETWEEN = ("2718281828459045/1000000000000000", "2718281828459046/1000000000000000")
+_UNSETTLED = (
+    *(Doubt.DIVISION, Doubt.EXPONENT, Doubt.FACTORIAL, Doubt.BRACKET, Doubt.SIGNS, Doubt.ARGUMENT),
+    *(Doubt.BARS, Doubt.MODULUS, Doubt.REMAINDER, Doubt.SUMMANDS, Doubt.FACTORS),
+)
+"""The doubts in which neither reading is the usual one."""
 
 
 class Draft:
@@ -37,7 +44,8 @@ class Draft:
         """Whether a reading has met a power that could make large numbers."""
         self._parts: dict[str, Scanned | Statement] = {}
         self._variables: list[str] = []
-        self._relation: Relation = "="
+        self._integers: list[str] = []
+        self._relation = "="
         self._sympy: Any = None
         self._room = inf
 
@@ -68,14 +76,8 @@ class Draft:
         self._add_each("hyps", fields.get("hyps"))
         if fields.get("rel") not in (None, ""):
             self._relation = relation_in(fields["rel"])
-        if not isinstance(given := fields.get("variables") or [], str | list | tuple):
-            raise ReadError("`variables` must be a list of names")
-        names = (
-            name
-            for each in listed(given)
-            for name in re.findall(r"(?:[^\s,{]|\{.*?\})+", str(each))
-        )
-        self._variables = ["".join(scan_either(name).tokens) for name in names]
+        self._variables = _names(fields, "variables")
+        self._integers = _names(fields, "integers")
 
     def _without_givens(self, text: object) -> object:
         """Takes out `given:` lines and comments, leaving the rest where it stands."""
@@ -114,7 +116,7 @@ class Draft:
                     "it is missing" if value is None else "it must be a formula as text"
                 )
         except ReadError as error:
-            raise ReadError(error.cause, error.offset, part) from None
+            raise type(error)(error.cause, error.offset, part) from None
         except ValueError:
             raise ReadError("pass a number of this length as text", 0, part) from None
 
@@ -129,18 +131,23 @@ class Draft:
 
     def read(self, flipped: Collection[Doubt] = ()) -> Chain:
         """Reads the row, taking the second reading for each doubt in `flipped`. May raise `ReadError`."""
-        scanned = {name: part for name, part in self._parts.items() if isinstance(part, Scanned)}
-        declared = [*self._variables, *(self._sympy.symbols if self._sympy else ())]
+        declared = [
+            *self._variables,
+            *self._integers,
+            *(self._sympy.symbols if self._sympy else ()),
+        ]
+        scanned = self._condensed(declared)
         self._refuse_missing_values(declared)
         vocabulary = Vocabulary(scanned, declared, flipped)
         hyps: list[Claim] = self._sympy.assumptions() if self._sympy else []
+        hyps += (is_integer((f"${name}",)) for name in self._integers)
         alone = not hyps and len(self._parts) == 1
         parts: dict[str, list[Statement]] = {}
         for name, part in self._parts.items():
             given = name.startswith("hyps")
             try:
                 read = (
-                    parse(part, vocabulary, given=given, alone=alone)
+                    parse(scanned[name], vocabulary, given=given, alone=alone)
                     if isinstance(part, Scanned)
                     else [part]
                 )
@@ -149,15 +156,12 @@ class Draft:
                 if (given or name in WHOLE) and any(each.expression for each in read):
                     raise nothing_claimed()
             except ReadError as error:
-                raise ReadError(error.cause, error.offset, name) from None
+                raise type(error)(error.cause, error.offset, name) from None
             if given:
                 hyps += (claim for statement in read for claim in statement.claims)
             else:
                 parts[name] = read
-        steps = list(with_values_listed(list(self._steps(parts)), hyps))
-        if "e" not in declared and _bounds_e(steps, hyps) and vocabulary.settle(Doubt.EULER):
-            low, high = map(rational, _E_BETWEEN)
-            hyps += [Claim("<", low, ("$e",)), Claim("<", ("$e",), high)]
+        steps, hyps, implied = in_context(list(self._steps(parts, vocabulary)), hyps, vocabulary)
         self.may_be_large |= vocabulary.may_be_large
         return Chain(
             tuple(steps),
@@ -167,10 +171,22 @@ class Draft:
             declared=declared,
             labels=vocabulary.labels,
             written=self.texts.get([*parts][-1], ""),
-            integers=self._sympy.integers() if self._sympy else (),
+            implied=implied,
         )
 
-    def _steps(self, parts: Mapping[str, list[Statement]]) -> Iterator[Statement]:
+    def _condensed(self, declared: Collection[str]) -> dict[str, Scanned]:
+        scanned = {}
+        for name, part in self._parts.items():
+            try:
+                if isinstance(part, Scanned):
+                    scanned[name] = condensed(part, declared)
+            except ReadError as error:
+                raise ReadError(error.cause, error.offset, name) from None
+        return scanned
+
+    def _steps(
+        self, parts: Mapping[str, list[Statement]], vocabulary: Vocabulary
+    ) -> Iterator[Statement]:
         """The parts are all expressions, which the row's relation joins, or else all solving steps."""
         members: list[Term] = []
         stepping = "lhs" not in parts and not any(
@@ -189,9 +205,8 @@ class Draft:
         if stepping and self._relation != "=":
             raise ReadError("`rel` joins expressions, but these steps have relations of their own")
         if len(members) > 1:
-            yield Statement(
-                "", [Assertion((Claim(self._relation, *pair),)) for pair in pairwise(members)]
-            )
+            links = Formula(members, [self._relation] * (len(members) - 1)).links(vocabulary)
+            yield Statement("", [Assertion(tuple(claims)) for claims in links])
         elif members or not parts:
             raise nothing_claimed()
 
@@ -209,18 +224,15 @@ class Draft:
                     raise ReadError(cause, found.start(), part)
 
 
-def _bounds_e(steps: Sequence[Statement], hyps: Sequence[Claim]) -> bool:
-    """Whether an inequality is claimed of an `e` about which nothing is given."""
-    ordered = (
-        claim
-        for step in steps
-        for each in step.assertions
-        for claim in each.cases
-        if claim.relation != "="
+def _names(fields: Mapping[str, Any], field: str) -> list[str]:
+    if not (given := fields.get(field)):
+        return []
+    if not isinstance(given, str | list | tuple):
+        raise ReadError(f"`{field}` must be a list of names")
+    names = (
+        name for each in listed(given) for name in re.findall(r"(?:[^\s,{]|\{.*?\})+", str(each))
     )
-    return any("$e" in side for side in sides(ordered)) and not any(
-        "$e" in side for side in sides(hyps)
-    )
+    return ["".join(scan_either(name).tokens) for name in names]
 
 
 def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Claim]]:
@@ -231,9 +243,9 @@ def read_claims(fields: Mapping[str, Any]) -> tuple[Sequence[Claim], Sequence[Cl
         chain = draft.read()
     except ReadError as error:
         raise InputError(f"{error.part or 'text'}, column {error.offset + 1}: {error}") from None
-    unsettled = (Doubt.DIVISION, Doubt.EXPONENT, Doubt.FACTORIAL, Doubt.BRACKET, Doubt.SIGNS)
-    if doubts := [doubt for doubt in unsettled if doubt in chain.doubts]:
+    if doubts := [doubt for doubt in _UNSETTLED if doubt in chain.doubts]:
         raise InputError(f"it is ambiguous; {doubts[0].value}")
     if len(chain.steps) > 1:
         raise InputError("this takes a relation, not solving steps")
-    return chain.claims, (*chain.hyps, *chain.steps[0].conditions)
+    given = (*chain.hyps, *chain.steps[0].conditions)
+    return chain.claims, (*given, *(claim for claim in chain.implied if claim not in given))

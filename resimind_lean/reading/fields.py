@@ -3,25 +3,25 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Any, cast
+from typing import Any
 
 from resimind_lean.reading.latex import scan_either
-from resimind_lean.reading.lines import RELATIONS
+from resimind_lean.reading.lines import COMPARISONS, RELATIONS
 from resimind_lean.reading.rows import REPEATED, listed
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.typed import HAS_RELATION
 from resimind_lean.reading.words import is_unit
-from resimind_lean.terms.term import Relation
 
 WHOLE = ("text", "latex")
 FORMS = ("steps", "lhs", *WHOLE)
-_OWN = frozenset({*FORMS, "rhs", "rel", "hyps", "variables"})
+_OWN = frozenset({*FORMS, "rhs", "rel", "hyps", "variables", "integers"})
 _VOUCHING = ("verified", "trusted")
 _HYPOTHESES = re.compile(
     r"(?:hyp|hypothes[ie]|given|assum(?:e|ing|ption)|cond(?:ition)?|constraint|premise|where|when|if"
     r"|for|provided|suppose|fact|domain|context)s?[ _]?\d*"
 )
 _PROSE = re.compile(r"[a-z]{4} [a-z]{2}")
+_OF_INTEGERS = re.compile(r"\b(?:integers?|divides)\b|\b\w (?:is |are )?(?:even|odd)\b|\w ?\| ?\w")
 _SIGN_FIELDS = re.compile(r"(?:|op|operator|sign|cmp|compar(?:ison|ator)|predicate)s?")
 _SIGN_IN_WORDS = re.compile(r"less|greater|equal|[<>=≠≤≥]|^(?:eq|neq?|[lg][te]q?)$", re.IGNORECASE)
 _NAMED = dict(
@@ -64,7 +64,8 @@ def _own_name(name: str, value: object) -> str | None:
         return name
     if _HYPOTHESES.fullmatch(name):
         is_prose = name == "context" and _PROSE.search(text)
-        return "hyps" if HAS_RELATION.search(text) and not is_prose else None
+        claims = HAS_RELATION.search(text) or _OF_INTEGERS.search(text)
+        return "hyps" if claims and not is_prose else None
     if name in ("relation", "relations", "rels") or (not text.isalpha() and _sign(text)):
         return "rel"
     if _SIGN_FIELDS.fullmatch(name) and _SIGN_IN_WORDS.search(text):
@@ -72,20 +73,20 @@ def _own_name(name: str, value: object) -> str | None:
     return "variables" if name == "vars" else None
 
 
-def relation_in(value: object) -> Relation:
+def relation_in(value: object) -> str:
     """The relation that a field holds, as a sign or by its usual short name. May raise `ReadError`."""
     if not (relation := _sign(str(value))):
-        raise ReadError(f"`rel` must be one of {', '.join(sorted(RELATIONS))}")
+        raise ReadError(f"`rel` must be one of {', '.join(sorted(COMPARISONS))}")
     return relation
 
 
-def _sign(text: str) -> Relation | None:
+def _sign(text: str) -> str | None:
     text = _NAMED.get(text.strip().lower(), text.strip())
     if len(text) <= _LONGEST_SIGN and HAS_RELATION.search(text):
         with suppress(ReadError):
             tokens = scan_either(text).tokens
             if len(tokens) == 1 and tokens[0] in RELATIONS:
-                return cast(Relation, tokens[0])
+                return tokens[0]
     return None
 
 

@@ -5,8 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
 
+from resimind_lean.reading import latex_tables as tex
 from resimind_lean.reading.limits import MAX_NESTING
 from resimind_lean.reading.lines import ARROWS, GAP, MIXED, RELATIONS, Located, with_breaks
+from resimind_lean.reading.numerals import OVERLINE
+from resimind_lean.reading.phrases import rounding_in
 from resimind_lean.reading.scanning import (
     ReadError,
     Scanned,
@@ -15,95 +18,23 @@ from resimind_lean.reading.scanning import (
     respell,
     scan,
 )
-from resimind_lean.reading.vocabulary import FUNCTIONS, GREEK
 from resimind_lean.reading.words import (
+    APPLIED,
     CONDITIONS,
+    FUNCTIONS,
+    GREEK,
     INFERENCES,
     NO_VALUE,
-    PROSE,
     QUANTIFIERS,
     UNITS,
     is_justification,
     is_unit,
 )
 
-_SEPARATOR = r"(?:,\\! ?|\{,\}|,|\\,|\\ )"
-_NUMBER = re.compile(
-    rf"(?P<whole>[1-9][0-9]{{0,2}}(?:{_SEPARATOR}[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))"
-    r"(?:\.(?P<decimals>[0-9]*)\\(?:overline|bar)\s*(?:\{(?P<period>[0-9]+)\}|(?P<digit>[0-9]))|(?P<tail>\.[0-9]+))?"
-)
-_PROPER_FRACTION = re.compile(
-    r"(?:\s|\\[,!]|\{(?=\\[dt]?frac\{\d+\}\{\d+\}\}))*\\[dt]?frac\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))\s*(?:\{\s*([0-9]{1,99})\s*\}|([0-9]))"
-)
-_IGNORED = re.compile(
-    r"(?:\s|[$~]|\{\}|\\[][(),;:! $]|\\(?:label|hspace\*?|phantom|color|textcolor)\{[^{}]*\}"
-    # After an operand, % is a comment only if words or a command follow it.
-    r"|(?:^|(?<=\n)|(?<=\\\\))[ \t]*%.*|(?<=\s)%(?=[ \t]*(?:[a-zA-Z]{2}|%)).*|(?<=[^\d\s])%\n"
-    r"|\\(?:left|right)\.|\\(?:left|right|[Bb]igg?[lrm]?|displaystyle|textstyle|nonumber|notag|limits)(?![a-zA-Z]))+"
-)
-_PRICES = re.compile(r"\s*(?:\$\.?\d[^$]*+)+")
-_WIDE = re.compile(r"(?<!\\)\$|\\[])]|\\hspace|(?:(?:\\[;: ]|~)\s*){2}")
-_ENVIRONMENT = re.compile(r"\\(begin|end)\{(\w+)\*?\}")
-_LAYOUTS = frozenset(
-    "align aligned alignat alignedat array displaymath eqnarray equation flalign gather gathered math multline split".split()
-)
-_COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
-_FLAT_GROUP = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
-_ENDS_LINE = re.compile(r"[\s.,;$}]*(?:\\\\|\\end|\\\]|\\\)|$)")
-_ENDS_TEXT = re.compile(r"(?:\^\{?[23]\}?)?(?=[\s.,;$}]*(?:\\end|\\\]|\\\)|$))")
-_WORD = re.compile(r"[A-Z](?: ?[A-Z])+(?![a-zA-Z_'])|[a-zA-Z]{2,}")
-_BARE_FUNCTION = re.compile(rf"{'|'.join(sorted(FUNCTIONS, key=len, reverse=True))}")
-_LONE_LETTER = re.compile(r"\s*(?:\{\s*([a-zA-Z]|\\[a-zA-Z]+)\s*\}|([a-zA-Z]|\\[a-zA-Z]+))")
-_BASE_IN_BRACES = re.compile(r"\{\s*([a-zA-Z]|\\[a-zA-Z]+)\s*\}(?=\s*_)")
-_NAME_SUFFIX = re.compile(r"\s*(?:_|'|\^\s*(?:\\prime|\{\s*\\prime\s*\}))")
-_POWER_BEFORE_INDEX = re.compile(r"\s*\^\s*(?:[0-9]|\{\s*-?[0-9]+\s*\})(?=\s*_)")
-_STARTS_OPERAND = re.compile(r"[\s$]*(?:\w|\\(?:[dt]?frac|sqrt)\b)")
-_AFTER_SUMMAND = re.compile(
-    r"\s*(?:[-+=<>)\]},.;&$]|\\\\|\\(?:[lgn]eq?|[lg]t|right|end|q?quad|[])])|$)"
-)
-_SYMBOLS = {
-    name: token
-    for token, names in {
-        "*": "cdot times ast",
-        "÷": "div",
-        "<=": "le leq leqslant leqq",
-        ">=": "ge geq geqslant geqq",
-        "!=": "ne neq",
-        "<": "lt",
-        ">": "gt",
-        "=>": "Rightarrow Longrightarrow implies rightarrow longrightarrow therefore",
-        "<=>": "Leftrightarrow Longleftrightarrow iff",
-        "|": "vert lvert rvert",
-        "[": "lbrack {",
-        "]": "rbrack }",
-        "⌊": "lfloor",
-        "⌋": "rfloor",
-        "⌈": "lceil",
-        "⌉": "rceil",
-        "±": "pm",
-        "∓": "mp",
-        "for": "forall",
-        "≈": "approx",
-        "%": "%",
-        "or": "lor vee",
-        "and": "land wedge",
-        "pi": "pi",
-    }.items()
-    for name in names.split()
-}
-_TEXT = frozenset({"text", "textrm", "textbf", "textit", "mbox", "mathrm", "operatorname"})
-_BOLD = frozenset({"mathbf", "boldsymbol", "bm"})
-_VISIBLE = frozenset({"boxed", "fbox", "cancel", "underline"})
-_WRAPPERS = _BOLD | _VISIBLE | {"mathit"}
-_ACCENTS = {"bar": "\u0304", "overline": "\u0304", "hat": "\u0302", "tilde": "\u0303"}
-_WHOLE_WORDS = GREEK | FUNCTIONS | CONDITIONS | NO_VALUE | PROSE | {"pi", "or", "and"}
-_OPERAND_ENDS = (")", "]", "}", "|", "!", "%")
-_KEYWORDS = CONDITIONS | QUANTIFIERS | {"or", "and"}
-
 
 def is_latex(text: str) -> bool:
     """Whether the text has a backslash, opens with a `$` that is no price, or has a subscript that only LaTeX allows."""
-    if "\\" in text or (text.lstrip().startswith("$") and not _PRICES.fullmatch(text)):
+    if "\\" in text or (text.lstrip().startswith("$") and not tex.PRICES.fullmatch(text)):
         return True
     return "_" in text and bool(re.search(r"\}_|\^[0-9]_|_\{\w*[^\w}]", text))
 
@@ -136,6 +67,8 @@ class _Scanner:
         self.groups: list[_Group] = []
         self.has_sum = [False]
         """For each open bracket or group, whether a `+` or a `-` stands directly in it."""
+        self.script_end = (0, 0)
+        """The line and the place in it at which a logarithm's base last ended."""
         self.greek: dict[str, str] = {}
 
     def lines(self) -> list[list[Located]]:
@@ -155,8 +88,8 @@ class _Scanner:
         return match
 
     def skip(self) -> int:
-        if skipped := self.take(_IGNORED):
-            self.gap = self.gap or int(bool(_WIDE.search(skipped[0])))
+        if skipped := self.take(tex.IGNORED):
+            self.gap = self.gap or int(bool(tex.WIDE.search(skipped[0])))
         return self.at
 
     def emit(self, *tokens: str) -> None:
@@ -164,7 +97,7 @@ class _Scanner:
         starts_operand = tokens[0][0].isalnum() or tokens[0] in ("(", "{")
         # One `&` may align the signs of a sum, but `&& -1` is a note in the margin.
         starts_operand |= tokens[0] in ("+", "-") and self.gap > 1
-        if self.gap and starts_operand and self.after_operand() and tokens[0] not in _KEYWORDS:
+        if self.gap and starts_operand and self.after_operand() and tokens[0] not in tex.KEYWORDS:
             line.append((GAP, self.start))  # `x = 1 \quad y = 2` is no product.
         self.gap = 0
         for token in tokens:
@@ -181,19 +114,19 @@ class _Scanner:
 
     def after_operand(self) -> bool:
         last = self.last()
-        return last in _OPERAND_ENDS or (last[0].isalnum() and last not in _KEYWORDS)
+        return last in tex.OPERAND_ENDS or (last[0].isalnum() and last not in tex.KEYWORDS)
 
     def token(self) -> None:
         character = self.text[self.at]
-        if character in "0123456789." and (number := self.take(_NUMBER)):
+        if character in "0123456789." and (number := self.take(tex.NUMBER)):
             self.number(number)
-        elif word := self.take(_WORD):
+        elif word := self.take(tex.WORD):
             self.word(word[0])
-        elif base := self.take(_BASE_IN_BRACES):
+        elif base := self.take(tex.BASE_IN_BRACES):
             self.name(self.letter(base[1]))
-        elif environment := self.take(_ENVIRONMENT):
+        elif environment := self.take(tex.ENVIRONMENT):
             self.environment(environment[1], environment[2])
-        elif command := self.take(_COMMAND):
+        elif command := self.take(tex.COMMAND):
             self.command(command[0][1:])
         else:
             self.at += 1
@@ -209,8 +142,15 @@ class _Scanner:
             self.groups.pop().close()
         elif character == "&":
             self.gap += 1
+        elif character in "^_" and not self.after_operand() and (choice := self.take(tex.CHOICE)):
+            self.choice(choice)
         elif character == "^":
             self.exponent()
+        elif character in tex.SERIES and tex.HAS_BOUNDS.match(self.text, self.at):
+            self.series(character)
+        elif character in "ℤℕℝ":
+            self.at -= 1
+            self.set_of_numbers()
         elif character.isalpha():
             self.name(respell(character, "", self.start)[0])
         elif pair := re.compile(r"<=>|=>|[<>]=|(?<=\s)!=(?=\s)|\.\.+").match(
@@ -224,17 +164,20 @@ class _Scanner:
     def word(self, word: str) -> None:
         """Letters multiply, but a known word, a long word and a segment such as `AB` stay whole."""
         long = len(word) > 3 and word[1:].islower() and sorted(word) != list(word)
-        if (
-            word in _WHOLE_WORDS
+        if word in tex.SERIES and tex.HAS_BOUNDS.match(self.text, self.at):
+            self.series(word)
+        elif (
+            word in tex.WHOLE_WORDS
+            or (word in APPLIED and word not in ("re", "im") and self.starts_call())
             or word.isupper()
             or word.lower() in NO_VALUE
             or (word in UNITS and self.last()[0].isdigit())
         ):
             self.name(word.replace(" ", ""))
-        elif function := _BARE_FUNCTION.match(word):
+        elif function := tex.BARE_FUNCTION.match(word):
             self.at = self.start + function.end()
             self.emit(function[0])
-        elif long and not _BARE_FUNCTION.search(word[-4:]) and re.search("[aeiou].", word[1:]):
+        elif long and not tex.BARE_FUNCTION.search(word[-4:]) and re.search("[aeiou].", word[1:]):
             self.name(word)
         else:
             self.at = self.start + 1
@@ -258,23 +201,24 @@ class _Scanner:
         line, start, before = self.done[-1], self.start, self.last()
         follows_operand = self.after_operand() and not self.gap
         multiplied = follows_operand or before in ("*", "/", "÷", "-")
+        is_argument = self.script_end == (len(self.done), len(line))
         opening = len(line) + bool(self.gap and self.after_operand())
 
         def check(has_sum: bool) -> None:
             inside = [token for token, _ in line[opening + 1 : -1]] or ["}"]
             whole, signed = not (RELATIONS | ARROWS).isdisjoint(inside), inside[0] in ("+", "-")
             raised = re.compile(r"\s*\^").match(self.text, self.at)
-            stands_apart = not multiplied and _AFTER_SUMMAND.match(self.text, self.at)
-            if line is not self.done[-1] or before in FUNCTIONS or before.startswith("log_"):
+            stands_apart = not multiplied and tex.AFTER_SUMMAND.match(self.text, self.at)
+            if line is not self.done[-1] or before in FUNCTIONS or before in APPLIED or is_argument:
                 return
-            if style in _BOLD and not whole and not any(token[0].isdigit() for token in inside):
+            if style in tex.BOLD and not whole and not any(token[0].isdigit() for token in inside):
                 raise ReadError("a bold letter is a vector or a matrix, which is not read", start)
             if style == "cancel" and re.compile(r"\s*[\^_\d]").match(self.text, self.at):
                 raise ReadError("what stands beside a struck factor may replace it", start)
             if whole or (signed and follows_operand) or (len(inside) == 1 and not follows_operand):
                 del line[-1], line[opening]
             elif (before[0].isdigit() and follows_operand and inside[0][0].isdigit()) or (
-                style not in _VISIBLE and ((has_sum and not stands_apart) or (signed and raised))
+                style not in tex.VISIBLE and ((has_sum and not stands_apart) or (signed and raised))
             ):
                 raise ReadError("ambiguous: LaTeX does not show these braces; write ( and )", start)
 
@@ -300,34 +244,28 @@ class _Scanner:
     def number(self, match: re.Match[str]) -> None:
         whole = re.sub(r"[^0-9]", "", match["whole"])
         if period := match["period"] or match["digit"]:
-            shift = "0" * len(match["decimals"])
-            self.emit(
-                "{",
-                f"{whole or 0}.{match['decimals']}",
-                "+",
-                period,
-                "/",
-                "9" * len(period) + shift,
-                "}",
-            )
+            self.emit(f"{whole}.{match['decimals']}{OVERLINE.join(period)}{OVERLINE}")
             return
         if "," in match["whole"].replace("{,}", "").replace("\\,", ""):
             whole = re.sub(
                 r"\\! ?", "", match["whole"]
             )  # The parser knows when a comma is ambiguous.
         self.emit(whole + (match["tail"] or ""))
-        parts = None if match["tail"] else _PROPER_FRACTION.match(self.text, self.at)
+        parts = None if match["tail"] else tex.PROPER_FRACTION.match(self.text, self.at)
         if parts and int(parts[1] or parts[2]) < int(parts[3] or parts[4]):
             self.emit(MIXED)
 
     def name(self, name: str) -> None:
         """Emits a name with its primes and its subscript, which may stand after a power."""
-        power = self.take(_POWER_BEFORE_INDEX)
-        while suffix := self.take(_NAME_SUFFIX):
+        power = self.take(tex.POWER_BEFORE_INDEX)
+        if name == "log" and self.take(re.compile(r"\s*_")):
+            self.logarithm(power)
+            return
+        while suffix := self.take(tex.NAME_SUFFIX):
             if not suffix[0].endswith("_"):
                 name += "'"
                 continue
-            index = self.take(_FLAT_GROUP) or self.take(re.compile(r"\s*(\\[a-zA-Z]+|\w)"))
+            index = self.take(tex.FLAT_GROUP) or self.take(re.compile(r"\s*(\\[a-zA-Z]+|\w)"))
             if not index:
                 self.fail("a subscript is missing")
             text = re.sub(r"\\(?:text|mathrm|rm)\b|[\s\\]", "", index[1])
@@ -337,15 +275,62 @@ class _Scanner:
         if power:
             self.emit("^", "{", *re.findall(r"-|[0-9]+", power[0]), "}")
 
+    def logarithm(self, power: re.Match[str] | None) -> None:
+        """Emits `log_` and its base, and then any power that was written before the base."""
+
+        def after_base(_: bool) -> None:
+            if power:
+                self.emit("^", "{", *re.findall(r"-|[0-9]+", power[0]), "}")
+            self.script_end = (len(self.done), len(self.done[-1]))
+
+        self.refuse_digits("_")
+        self.emit("log_")
+        self.argument(after_base)
+
+    def series(self, name: str) -> None:
+        """Emits the sign of a sum or a product, and the bounds in whichever order they come."""
+
+        def bound(_: bool) -> None:
+            self.skip()
+            if mark := self.take(re.compile("[_^]")):
+                self.refuse_digits(mark[0])
+                self.emit(mark[0])
+                self.argument(bound)
+            self.gap = 0
+
+        self.emit(tex.SERIES[name])
+        bound(False)
+
+    def set_of_numbers(self) -> None:
+        found = self.take(tex.SET) or self.fail("only the sets ℤ, ℕ and ℝ are read")
+        letter = found[1] or found[2]
+        self.gap = 0
+        self.emit({"Z": "ℤ", "N": "ℕ", "R": "ℝ"}.get(letter, letter))
+        self.done[-1] += [
+            (mark, self.start)
+            for mark in ("^+" if found["positive"] else "_0" if found["zero"] else "")
+        ]
+
+    def choice(self, match: re.Match[str]) -> None:
+        """Emits `{}_5C_2` and `{}^5P_2`."""
+        n, letter, k = filter(None, match.groups())
+        if not all(each.isdigit() or len(each) == 1 for each in (n, k)):
+            self.fail("write \\binom{n}{k} for this")
+        self.emit("binom" if letter == "C" else "nPr", "{", n, ",", k, "}")
+
+    def refuse_digits(self, mark: str) -> None:
+        if digits := re.compile(r"\s*([0-9])([0-9]+)").match(self.text, self.at):
+            first, rest = digits[1], digits[2][:20]
+            self.fail(
+                f"ambiguous: LaTeX sets this as {mark}{{{first}}} times {rest}; "
+                f"write {mark}{{{first}{rest}}} if that is meant"
+            )
+
     def exponent(self) -> None:
         if self.take(re.compile(r"\s*(?:\\circ|\{\s*\\circ\s*\})")):
             self.emit("°")
             return
-        if digits := re.compile(r"\s*([0-9])([0-9]+)").match(self.text, self.at):
-            first, rest = digits[1], digits[2][:20]
-            self.fail(
-                f"ambiguous: LaTeX sets this as ^{{{first}}} times {rest}; write ^{{{first}{rest}}} if that is meant"
-            )
+        self.refuse_digits("^")
         self.emit("^")
         self.argument()
 
@@ -366,6 +351,8 @@ class _Scanner:
             self.at += 1
             return
         single = self.take(re.compile(r"[^\W_]|\\[a-zA-Z]+"))
+        if single and single[0] == "\\infty":
+            self.fail("infinite sums and limits are not read")
         self.emit(self.letter(single[0] if single else "\\"))
         close()
 
@@ -378,12 +365,12 @@ class _Scanner:
         self.argument(second)
 
     def environment(self, edge: str, name: str) -> None:
-        if name not in _LAYOUTS:
+        if name not in tex.LAYOUTS:
             self.fail(f"the environment {name} is not supported")
         if edge == "begin" and self.last() == "[":
             self.fail("a system in braces is not read; join its equations with `and`")
         if edge == "begin" and name in ("array", "alignat", "alignedat"):
-            self.take(_FLAT_GROUP)
+            self.take(tex.FLAT_GROUP)
 
     def command(self, name: str) -> None:
         if name == "\\":
@@ -392,21 +379,42 @@ class _Scanner:
             self.gap = 0
         elif name in ("quad", "qquad"):
             self.gap = 2
-        elif name in _SYMBOLS:
-            self.emit(_SYMBOLS[name])
+        elif name in tex.SYMBOLS:
+            self.emit(tex.SYMBOLS[name])
+        elif name in ("left", "right") and self.take(re.compile(r"\s*(?:\||\\vert)")):
+            self.emit("⟦" if name == "left" else "⟧")
+        elif name == "not" and (
+            sign := self.take(re.compile(r"(?:\s|\\[,!])*(\\equiv|\\mid|[|=])"))
+        ):
+            self.emit(tex.NEGATED[sign[1]])
+        elif name == "pmod":
+            self.modulus()
+        elif name in ("sum", "prod") or (
+            name == "Sigma" and tex.HAS_BOUNDS.match(self.text, self.at)
+        ):
+            self.series(name)
+        elif name == "mathbb":
+            self.set_of_numbers()
+        elif name == "mathop" and (inside := self.take(re.compile(r"\s*\{\\\w+\s*\{(\w+)\}\}"))):
+            self.name(inside[1])
+        elif name == "sqrt":
+            self.root()
         elif name == "Delta" and (changed := self.take(re.compile(r"\s*([a-zA-Z])(?![a-zA-Z])"))):
             self.name(f"Delta_{changed[1]}")
         elif name.removeprefix("var") in GREEK or name == "ell":
             self.name(self.letter(f"\\{name}"))
         elif name in FUNCTIONS:
             self.name(name)
-        elif name in ("max", "min", "gcd") and re.compile(r"\s*(?:\\left|\(|\\\{)").match(
-            self.text, self.at
-        ):
+        elif name in ("max", "min", "gcd", "lcm") and self.starts_call():
             self.emit(name)
-        elif name in _ACCENTS:
-            base = self.take(_LONE_LETTER) or self.fail(f"\\{name} is read only over one letter")
-            self.name(respell(self.letter(base[1] or base[2]) + _ACCENTS[name], "", self.start)[0])
+        elif name in ("bar", "overline") and not tex.LONE_LETTER.match(self.text, self.at):
+            self.emit("overline_")
+            self.argument()
+        elif name in tex.ACCENTS:
+            base = self.take(tex.LONE_LETTER) or self.fail(f"\\{name} is read only over one letter")
+            self.name(
+                respell(self.letter(base[1] or base[2]) + tex.ACCENTS[name], "", self.start)[0]
+            )
         elif name == "over":
             self.over("/")
         elif name == "choose":
@@ -419,24 +427,64 @@ class _Scanner:
             self.pair(("{",), "/")
         elif name in ("binom", "dbinom", "tbinom"):
             self.pair(("binom", "{"), ",")
-        elif name in _TEXT:
+        elif name in tex.TEXT:
             self.words(upright=name in ("mathrm", "operatorname"))
-        elif name in _WRAPPERS:
+        elif name in tex.WRAPPERS:
             self.bare_group(name)
         else:
             self.fail(f"\\{name} is not supported")
-        if name == "sqrt":
-            self.root()
+
+    def modulus(self) -> None:
+        """Emits `\\pmod`. Digits without braces are one number, whatever LaTeX makes of them."""
+        self.gap = 0
+        self.emit("(", "mod")
+        if digits := self.take(re.compile(r"\s*([0-9]+)")):
+            self.emit(digits[1], ")")
+        else:
+            self.argument(lambda _: self.emit(")"))
 
     def root(self) -> None:
-        degree = self.take(re.compile(r"\s*\[\s*(\w*)\s*\]"))
-        if degree and degree[1] not in ("", "2"):
-            self.done[-1][-1] = ("cbrt" if degree[1] == "3" else f"root_{degree[1]}", self.start)
+        index = self.take(re.compile(r"\s*\[([^][]{0,200})\]"))
+        if index and index[1].strip():
+            try:
+                tokens = [token for line in _Scanner(index[1]).lines() for token, _ in line]
+            except ReadError as error:
+                self.fail(error.cause)
+            self.emit("root_", "{", *tokens, "}")
+        elif re.compile(r"\s*\[").match(self.text, self.at):
+            self.fail("the index of this root is not read")
+        else:
+            self.emit("sqrt")
+        self.gap = 0
         self.argument()
+
+    def phrase(self, remark: str) -> bool:
+        """Emits text that gives a modulus or a kind of number, or says that a number is rounded."""
+        tokens = re.findall(r"[a-zA-Z]+|\d+|[<>]=|[^\s$]", remark)
+        words = {token for token in tokens if len(token) > 1 and token.isalpha()}
+        if rounding := rounding_in(tokens):
+            tokens = [rounding]
+        elif (
+            tex.PHRASE_KEYS.isdisjoint(words)
+            or not words <= tex.PHRASE_KEYS | tex.PHRASE_WORDS
+            or re.search(r"[\\{}_^]|\d[.,]\d", remark)
+        ):
+            return False
+        if (
+            self.gap
+            and self.after_operand()
+            and tokens[0] not in tex.KEYWORDS | {"is", "are", "divides"}
+        ):
+            self.done[-1].append((GAP, self.start))
+        self.gap = 0
+        self.emit(*tokens)
+        self.skip()
+        self.gap = self.gap if self.last() in (")", rounding) or self.gap > 1 else 0
+        return True
 
     def words(self, *, upright: bool) -> None:
         """Reads `\\text`. Only a justification in the margin and a final unit are dropped."""
-        group = self.take(_FLAT_GROUP) or self.fail("braces are needed round this text")
+        group = self.take(tex.FLAT_GROUP) or self.fail("braces are needed round this text")
         remark = re.sub(r"\\[,;: ]|~", " ", group[1])
         words = remark.split()
         opening = words[0].lower().strip("(,") if words else ""
@@ -444,10 +492,14 @@ class _Scanner:
             re.search(r"\\[,;: ]\s*$|~$", self.text[max(self.start - 4, 0) : self.start])
         )
         if not words or (
-            self.gap and _ENDS_LINE.match(self.text, self.at) and is_justification(remark)
+            self.gap and tex.ENDS_LINE.match(self.text, self.at) and is_justification(remark)
         ):
             return
-        if len(words) == 1 and opening in ("or", "and", *INFERENCES):
+        if self.phrase(remark):
+            return
+        if remark.strip() in APPLIED and (self.starts_call() or remark.strip() in ("Re", "Im")):
+            self.emit(remark.strip())
+        elif len(words) == 1 and opening in ("or", "and", *INFERENCES):
             self.emit("=>" if opening in INFERENCES else opening)
         elif opening in CONDITIONS:
             self.condition(group)
@@ -461,17 +513,19 @@ class _Scanner:
             and remark.strip() not in FUNCTIONS
         ):
             # A unit after the last member is a label. Units elsewhere may be converted.
-            if not (is_unit(words) and (spaced or len(remark) > 1) and self.take(_ENDS_TEXT)):
+            if not (is_unit(words) and (spaced or len(remark) > 1) and self.take(tex.ENDS_TEXT)):
                 self.fail(f"`{remark.strip()[:40]}` may change the meaning, and is not read")
         elif all(word.isalnum() for word in words) and (
-            upright or remark.strip() in FUNCTIONS or not _STARTS_OPERAND.match(self.text, self.at)
+            upright
+            or remark.strip() in FUNCTIONS
+            or not tex.STARTS_OPERAND.match(self.text, self.at)
         ):
             self.name("_".join(words))
         else:
             self.fail("words inside a formula are not read")
 
     def starts_call(self) -> bool:
-        return bool(re.compile(r"\s*(?:\\left)?\(").match(self.text, self.at))
+        return bool(tex.STARTS_CALL.match(self.text, self.at))
 
     def condition(self, group: re.Match[str]) -> None:
         """Emits `for`, and goes on scanning inside the text, which may hold the condition."""

@@ -6,8 +6,9 @@ from resimind_lean.terms.term import arity
 
 MAX_CHARACTERS = 5_000_000
 MAX_NESTING = 2_000
+MAX_RECURSION = 50
+"""The nesting of bounds, bases and bracketed claims, which are read on Python's own stack."""
 MAX_DIGITS = 100_000
-MAX_FACTORIAL = 5_000
 MAX_MAGNITUDE = 4_000_000
 """The degree plus the bits of the numbers, once the powers are multiplied out."""
 

@@ -6,16 +6,25 @@ from typing import get_args
 from resimind_lean.reading.words import CONDITIONS
 from resimind_lean.terms.term import Comparison
 
-RELATIONS = frozenset(get_args(Comparison))
+COMPARISONS = frozenset(get_args(Comparison))
+RELATIONS = COMPARISONS | {"≈", "≡", "≢", "∣", "∤", "∈"}
 ARROWS = frozenset({"=>", "<=>"})
 BREAK = "\n"
-# No typed text yields these three tokens.
+# No typed text yields the tokens that start with ⊕.
 GAP = "⊕gap"
 """A wide space between two operands, which therefore do not multiply."""
 GLUED = "⊕glued"
 """Stands before a `!=` that touches its left side, and so could be a factorial and `=`."""
 MIXED = "⊕mixed"
 """Joins the halves of a mixed number such as 3½."""
+MODULO = "⊕mod"
+"""Stands before the bracket of `(mod m)`."""
+DERIVATIVE = "⊕d/d"
+"""Stands before the variable of a derivative."""
+ROUNDED = "⊕rounded"
+"""A remark on rounding. `:place:-2` or `:figures:3` may follow."""
+SET = "⊕set:"
+"""Starts a kind of number, such as `positive-integer`."""
 Located = tuple[str, int]
 _JOINING = RELATIONS | ARROWS | {"*", "/", "÷", "^", "or", "and"}
 _PUNCTUATION = (",", ".", ";")

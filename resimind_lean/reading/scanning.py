@@ -20,6 +20,10 @@ class ReadError(InputError):
         self.cause, self.offset, self.part = cause, offset, part
 
 
+class TooLargeError(ReadError):
+    """A formula is understood, but its numbers or its degree are beyond the limit."""
+
+
 class Scanned(NamedTuple):
     """A text as tokens."""
 
@@ -30,14 +34,15 @@ class Scanned(NamedTuple):
 
 _RAISED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰʲʳʷʸˡˢˣᴬ-ᵡᶜᶠᶻ"
 _VULGAR = "¼-¾⅐-⅞"
-_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}πº]|[\u0300-\u036f])"
+_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}πºℤℕℝ]|[\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
-    (?![\d_]){_WORD_CHARACTER}+(?:(?<=_)\{{\w+\}}|\[\w+\])?['′]*
+    (?=[lrspΣΠ])(?:log[₀-₉ₐ-ₜ]+|(?:log|root)_|(?:sum|prod|[ΣΠ])_(?=\())
+    | (?![\d_]){_WORD_CHARACTER}+(?:(?<=_)\{{\w+\}}|\[\w+\])?['′]*
     | (?:[1-9][0-9]{{0,2}}(?:,[0-9]{{3}})+(?![0-9])|[0-9]+|(?=\.[0-9]))
-      (?:\.(?!\.)[0-9]*)?(?:[eE][-+]?[0-9]+)?
+      (?:\.(?!\.)[0-9]*(?:\u0305(?:[0-9]\u0305)*)?)?(?:[eE][-+]?[0-9]+)?
     | \+/- | \+-(?=\s) | (?:(?<=[=(])|(?<==\s)|^)\+-
-    | \*\* | <=> | <==> | ==?> | -> | [<>=!/]= | <> | \.\.+ | [{_RAISED}]+ | \S
+    | \*\* | <=> | <==> | ==?> | -> | [<>=!/~]= | <> | \.\.+ | [{_RAISED}]+ | \S
     """,
     re.VERBOSE,
 )
@@ -51,6 +56,7 @@ _ASCII_SPELLINGS = {
     "==>": "=>",
     "->": "=>",
     "<==>": "<=>",
+    "~=": "≈",
 }
 _SPELLINGS = _ASCII_SPELLINGS | {
     character: meaning
@@ -67,13 +73,17 @@ _SPELLINGS = _ASCII_SPELLINGS | {
         "⇔⟺↔": "<=>",
         "∨": "or",
         "∧": "and",
+        "¬": "not",
+        "∣": "|",
+        "≃": "≈",
     }.items()
     for character in characters
 }
 _FULL_WIDTH = {0xFF01 + i: 0x21 + i for i in range(94)}
 _INDEX = re.compile(r"_\{(\w+)\}|\[(\w+)\]")
 _LOWERED = re.compile("[₀-₉ₐ-ₜᵢ-ᵥⱼ]+")
-_NEEDS_PLACES = ("[", "{", "\n", "!=", "\t", "   ")
+_SERIES = {"sum_": "∑", "Σ_": "∑", "prod_": "∏", "Π_": "∏"}
+_NEEDS_PLACES = ("_(", "[", "{", "\n", "!=", "\t", "   ")
 _LABEL = re.compile(
     r"^[ \t]*(\((?:\d{1,2}|[a-z]|[ivx]+)\)|\d{1,2}\.)[ \t]+(?=[\w(\\])", re.MULTILINE
 )
@@ -136,8 +146,14 @@ def _scan_with_places(text: str) -> Scanned:
 def respell(token: str, previous: str, offset: int) -> list[str]:
     """The ordinary tokens that a token in any typeface stands for."""
     token = _INDEX.sub(r"_\1\2", token)
+    if token in _SERIES:
+        return [_SERIES[token], "_"]
     if token in _SPELLINGS or token.isascii():
         return [_SPELLINGS.get(token, token)]
+    if token in ("ℤ", "ℕ", "ℝ"):
+        return [token]
+    if token.startswith("log") and _LOWERED.fullmatch(token[3:]):
+        return ["log_", unicodedata.normalize("NFKC", token[3:])]
     if unicodedata.category(token[0]) == "Cf":  # Invisible marks come along with pasted text.
         return []
     if any(re.search("BOLD|SCRIPT [CS]|FRAKTUR|DOUBLE-STRUCK", _typeface(each)) for each in token):

@@ -1,17 +1,23 @@
 """A text as statements: relations joined by `and` or `or`, with an arrow or a line break between."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from resimind_lean.reading.lines import ARROWS, BREAK, GAP, RELATIONS
-from resimind_lean.reading.parsing import Formula, Parser
+from resimind_lean.reading.cursor import CLOSERS, GROUPS
+from resimind_lean.reading.formulas import Formula, FormulaParser
+from resimind_lean.reading.lines import ARROWS, BREAK, COMPARISONS, GAP, RELATIONS
+from resimind_lean.reading.numerals import is_closed
 from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
 from resimind_lean.reading.words import CONDITIONS, QUANTIFIERS, REASONS
-from resimind_lean.terms.term import ZERO, Claim, Term, is_name, product, variables
+from resimind_lean.terms.functions import is_integer
+from resimind_lean.terms.term import ZERO, Claim, Term, is_name, joined, variables
 from resimind_lean.terms.values import Probe
 
+_CONNECTIVES = frozenset({"and", "or", "not"})
+_COMPOUND = Formula([ZERO, ZERO], ["or"])
+"""Stands for claims under a connective, which neither list names nor confine them."""
 _AND = (",", ";", "and", GAP)
 _ENDS = ("", ".", BREAK, *ARROWS)
 _UPPER, _LOWER = {"±": "+", "∓": "-"}, {"±": "-", "∓": "+"}
@@ -28,10 +34,8 @@ class Assertion(NamedTuple):
 
     @property
     def claims(self) -> tuple[Claim, ...]:
-        """One of several equations holds just if the product of their differences is zero."""
-        if not self.either:
-            return self.cases
-        return (Claim("=", product(case.difference() for case in self.cases), ZERO),)
+        """What must all hold."""
+        return (joined("or", self.cases),) if self.either else self.cases
 
 
 class Statement(NamedTuple):
@@ -50,6 +54,13 @@ class Statement(NamedTuple):
         """The claims of all its assertions."""
         return tuple(claim for assertion in self.assertions for claim in assertion.claims)
 
+    def mapped(self, change: Callable[[Claim], Claim]) -> "Statement":
+        """The statement with each of its claims and conditions changed."""
+        assertions = [
+            each._replace(cases=tuple(map(change, each.cases))) for each in self.assertions
+        ]
+        return self._replace(assertions=assertions, conditions=[*map(change, self.conditions)])
+
 
 class _Item(NamedTuple):
     """One of the things that commas, `and` and gaps separate."""
@@ -57,6 +68,14 @@ class _Item(NamedTuple):
     separator: str
     formula: Formula
     assertions: list[Assertion]
+    has_or: bool = False
+    """Whether it has an `or` outside brackets."""
+
+
+def is_equation(claim: Claim) -> bool:
+    """Whether the claim is written with `=`, and is no congruence or other claim about integers."""
+    is_about_integers = claim.lhs[-1] in ("@3:congruence", "@2:divides")
+    return claim.relation == "=" and not is_about_integers and claim != is_integer(claim.rhs)
 
 
 def parse(text: Scanned, vocabulary: Vocabulary, *, given: bool, alone: bool) -> list[Statement]:
@@ -72,7 +91,7 @@ def nothing_claimed() -> ReadError:
     return ReadError("nothing is claimed: two sides and a relation are needed (# starts a comment)")
 
 
-class _Reader(Parser):
+class _Reader(FormulaParser):
     def __init__(self, text: Scanned, vocabulary: Vocabulary, *, given: bool, alone: bool) -> None:
         super().__init__(text, vocabulary)
         self.given = given
@@ -93,37 +112,38 @@ class _Reader(Parser):
 
     def statement(self, joint: str) -> Statement:
         start, items = self.index, self.items()
-        if len(items) == 1 and not items[0].assertions:
+        if len(items) == 1 and not items[0].formula.relations:
             return Statement(joint, expression=items[0].formula.members[0])
-        items, conditions = _distributed(items), self.margin()
+        items, conditions = self.distributed(items, start), self.margin()
         if len(items) > 1 and not self.given and not _is_bound(items[0]):
             bounds = len(items)
             while _is_bound(items[bounds - 1]):
                 bounds -= 1
+            while bounds < len(items) and items[bounds].separator == "and":
+                bounds += 1
             # With nothing given, `x != 1` cannot be a claim. Otherwise it may be a conclusion.
             if bounds < len(items) and (self.alone or self.vocabulary.settle(Doubt.CONDITION)):
                 items, conditions = items[:bounds], [*_claims(items[bounds:]), *conditions]
         assertions = [each for item in items for each in item.assertions]
-        choices = [each for each in assertions if each.either]
-        if len(items) > 1 and any(len({case.lhs for case in each.cases}) > 1 for each in choices):
-            self.fail(
-                "ambiguous: `and` or `or` may bind tighter; give each case its own row", start
-            )
-        if len(choices) > 1 and "∓" in self.text.tokens[start : self.index]:
+        if not (assertions or self.given):
+            raise nothing_claimed()
+        is_paired = self.has_signs and "∓" in self.text.tokens[start : self.index]
+        if is_paired and sum(_is_choice(each) for each in assertions) > 1:
             self.fail("signs that are paired between equations are not read", start)
         return Statement(
             joint, assertions, conditions, has_and="and" in self.tokens[start : self.index]
         )
 
     def items(self) -> list[_Item]:
-        items = [self.disjunction("")]
+        start, items = self.index, [self.disjunction("")]
         while (separator := self.peek()) in (*_AND, "."):
             numbered = self.peek(1) + self.peek(3) == "()" and self.peek(2)[0].isdigit()
             if separator == GAP and numbered and self.peek(4) in _ENDS:
                 self.index += 4  # An equation's number.
                 continue
             following = self.peek(1)
-            if following in ("", *ARROWS, "and", GAP, *CONDITIONS) or self.at_remark(1):
+            is_remark = separator != "and" and self.at_remark(1)
+            if following in ("", *ARROWS, "and", GAP, *CONDITIONS) or is_remark:
                 self.index += 1
                 continue
             between_digits = self.peek(-1).isdigit() and following[0].isdigit()
@@ -131,7 +151,31 @@ class _Reader(Parser):
                 self.leftover()
             self.index += 1
             items.append(self.disjunction(separator))
+        if len(items) > 1:
+            self.refuse_mixing(items, start)
         return items
+
+    def refuse_mixing(self, items: list[_Item], start: int) -> None:
+        """Only a list of one unknown's values may stand beside other claims without brackets."""
+        has_and = any(item.separator == "and" for item in items)
+        for choice in (item.assertions[0] for item in items if item.has_or):
+            if has_and or not choice.either or len({case.lhs for case in choice.cases}) > 1:
+                self.fail("ambiguous: `and` or `or` may bind tighter; add brackets", start)
+
+    def distributed(self, items: list[_Item], start: int) -> list[_Item]:
+        """The items, with what a list leaves out put in."""
+        if len(items) == 1 and items[0].formula.relations:
+            return items
+        return [
+            item if item.assertions else self.completed(item, start) for item in _distributed(items)
+        ]
+
+    def completed(self, item: _Item, start: int) -> _Item:
+        links = self.links(item.formula, start)
+        return item._replace(assertions=[Assertion(tuple(each)) for each in links if each])
+
+    def links(self, formula: Formula, start: int) -> list[Sequence[Claim]]:
+        return self.placed(start, lambda: formula.links(self.vocabulary))
 
     def at_remark(self, ahead: int) -> bool:
         """Whether a relation in brackets starts here, as in `x/x = 1 (x != 0)`."""
@@ -162,63 +206,121 @@ class _Reader(Parser):
             if self.peek() != ")":
                 self.unexpected(self.peek(), "a closing bracket")
             self.index += 1 + (self.peek(1) in (".", ","))
-        names = [item.formula.members[0] for item in items if not item.assertions]
+        names = [item.formula.members[0] for item in items if not item.formula.relations]
         if len(names) == len(items) and all(is_name(name) and len(name[0]) == 2 for name in names):
             return []  # `for all x` goes without saying.
         if self.given:
             self.fail("a hypothesis cannot have a condition of its own", start)
-        items = _distributed(items)
+        items = self.distributed(items, start)
         if word in REASONS and not all(map(_is_bound, items)):
             self.fail(f"what follows `{word}` cannot be assumed; put it first, with =>", start)
         return _claims(items)
 
     def disjunction(self, separator: str) -> _Item:
         start = self.index
-        formula, assertions = self.relations()
+        formula, assertions = self.operand_of_connective()
         if self.peek(self.peek() == ",") != "or":
             return _Item(separator, formula, assertions)
         cases, worked_out = list[Claim](), list[Assertion]()
         option = formula
         while True:
-            if not formula.relations or not set(option.relations) <= {"="}:
-                self.fail("`or` is read only between equations, such as x = 2 or x = 3", start)
-            cases += (
-                assertions[0].cases
-                if assertions
-                else [Claim("=", formula.members[0], option.members[0])]
+            if not option.relations and formula.relations[:1] == ["="]:  # `x = 2 or -2`
+                assertions = [Assertion((Claim("=", formula.members[0], option.members[0]),))]
+            if not assertions or (option.modulus and formula.relations[:1] == ["="]):
+                self.fail("`or` is read only between whole claims, such as x = 2 or x = 3", start)
+            # `6/2 = 3` holds by itself in `x = 6/2 = 3 or x = 0`.
+            is_worked_out = option.relations[:1] == ["="] and all(
+                map(is_closed, option.members[1:])
             )
-            worked_out += assertions[1:]  # As `6/2 = 3` is in `x = 6/2 = 3 or x = 0`.
+            if is_worked_out or len(assertions) == 1:
+                first, *later = assertions
+                cases += first.cases if first.either else [joined("and", first.cases)]
+                worked_out += later
+            else:
+                cases.append(_conjunction(assertions))
             if self.peek(self.peek() == ",") != "or":
-                return _Item(
-                    separator,
-                    formula,
-                    [Assertion(tuple(cases), True, bool(worked_out)), *worked_out],
-                )
+                choice = _one_of(cases, opens_chain=bool(worked_out))
+                return _Item(separator, _COMPOUND, [choice, *worked_out], has_or=True)
             self.index += 1 + (self.peek() == ",")
-            option, assertions = self.relations()
+            option, assertions = self.operand_of_connective()
+
+    def operand_of_connective(self) -> tuple[Formula, list[Assertion]]:
+        """Reads a formula, claims in brackets, or either after `not`."""
+        start, token = self.index, self.peek()
+        is_negation = token == "not" and token in self.vocabulary.keywords
+        if not is_negation and not (token in GROUPS and start in self.bracketed_claims):
+            return self.relations()
+        self.descend()
+        self.index += 1
+        if is_negation:
+            assertions = self.operand_of_connective()[1]
+            assertions = assertions and [Assertion((_conjunction(assertions).negation(),))]
+        else:
+            items = self.items()
+            if any(item.separator not in ("", "and", ",") for item in items):
+                self.fail("join the claims in a bracket with `and` or with `or`", start)
+            assertions = [
+                each for item in self.distributed(items, start) for each in item.assertions
+            ]
+            self.expect(CLOSERS[token], "a closing bracket")
+        self.depth -= 1
+        if not assertions:
+            self.fail("a claim must follow here", start + 1)
+        return _COMPOUND, assertions
+
+    @cached_property
+    def bracketed_claims(self) -> set[int]:
+        """The places of the brackets that hold claims, in a text that has a connective."""
+        found: set[int] = set()
+        opened: list[list[int]] = []  # Each has its place, and how many bars stand directly in it.
+        for index, token in enumerate(
+            () if _CONNECTIVES.isdisjoint(self.vocabulary.tokens) else self.tokens
+        ):
+            if token in GROUPS:
+                opened.append([index, 0])
+            elif opened and token in (")", "]", "}"):
+                start, bars = opened.pop()
+                if bars == 1 or start + 1 in found:
+                    found.add(start)
+            elif opened and token == "|":
+                opened[-1][1] += 1
+            elif (opened and token in RELATIONS) or (
+                opened and token in _CONNECTIVES and token in self.vocabulary.keywords
+            ):
+                found.add(opened[-1][0])
+        return found
 
     def relations(self) -> tuple[Formula, list[Assertion]]:
         """Reads a formula, and reads it again with the lower signs if it has `±`."""
         start, upper = self.index, self.formula()
         written = self.text.tokens[start : self.index] if self.has_signs else ()
-        opens = len(upper.relations) > 1
+        opens, links = len(upper.relations) > 1, self.links(upper, start)
         if _LOWER.keys().isdisjoint(written):
-            claims = enumerate(_links(upper))
-            return upper, [Assertion((claim,), False, opens and not n) for n, claim in claims]
+            return upper, [
+                Assertion(tuple(claims), False, opens and not n)
+                for n, claims in enumerate(links)
+                if claims
+            ]
         if not upper.relations:
             self.fail("± is read only in a relation", start)
         self.tokens[start : self.index] = [_LOWER.get(token, token) for token in written]
         self.index = start
-        pairs = enumerate(zip(_links(upper), _links(self.formula()), strict=True))
-        return upper, [
-            Assertion(tuple(dict.fromkeys(pair)), self.is_choice(*pair), opens and not n)
-            for n, pair in pairs
-        ]
+        lower, assertions = self.formula(), []
+        for n, (sign, *pair) in enumerate(
+            zip(upper.relations, links, self.links(lower, start), strict=True)
+        ):
+            cases = list(dict.fromkeys(claim for claims in pair for claim in claims))
+            equations = (Claim("=", *each.members[n : n + 2]) for each in (upper, lower))
+            if sign in ("=", "≡", "≈") and self.is_choice(*equations):
+                assertions.append(_one_of(cases, opens_chain=opens and not n))
+            else:
+                assertions.append(Assertion(tuple(cases), False, opens and not n))
+        return upper, assertions
 
     def is_choice(self, upper: Claim, lower: Claim) -> bool:
         """`x = ±2` offers a choice of signs, but `(x ± 1)^2 = x^2 ± 2x + 1` claims both."""
         left, right = ({*variables([side])} for side in upper[1:])
-        if upper == lower or upper.relation != "=" or not (left or right):
+        if upper == lower or not (left or right):
             return False
         if any(Probe().value(claim.difference()) == 0 for claim in (upper, lower)):
             return False
@@ -227,9 +329,18 @@ class _Reader(Parser):
         return self.vocabulary.settle(Doubt.SIGNS)
 
 
-def _links(formula: Formula) -> Iterator[Claim]:
-    for relation, (lhs, rhs) in zip(formula.relations, pairwise(formula.members), strict=True):
-        yield Claim(relation, lhs, rhs)
+def _one_of(cases: Sequence[Claim], *, opens_chain: bool) -> Assertion:
+    if all(map(is_equation, cases)):
+        return Assertion(tuple(cases), True, opens_chain)
+    return Assertion((joined("or", cases),))
+
+
+def _is_choice(assertion: Assertion) -> bool:
+    return assertion.either or assertion.cases[0].relation == "or"
+
+
+def _conjunction(assertions: Sequence[Assertion]) -> Claim:
+    return joined("and", [claim for each in assertions for claim in each.claims])
 
 
 def _claims(items: Sequence[_Item]) -> list[Claim]:
@@ -238,13 +349,14 @@ def _claims(items: Sequence[_Item]) -> list[Claim]:
 
 def _is_bound(item: _Item) -> bool:
     """Whether it only confines names, as `x != 1`, `0 < t < 1` and `a > b` do."""
-    members = item.formula.members
+    members, relations, _ = item.formula
     simple = all(is_name(member) or not variables([member]) for member in members)
-    return simple and "=" not in item.formula.relations and any(map(is_name, members))
+    confines = all(sign == "∈" or (sign in COMPARISONS and sign != "=") for sign in relations)
+    return simple and confines and any(map(is_name, members))
 
 
 def _distributed(items: list[_Item]) -> list[_Item]:
-    """Completes what a list leaves out: `a, b > 0`, `0 < a, b < 1` and `x = 2, -2`."""
+    """Writes out `a, b > 0`, `0 < a, b < 1` and `x = 2, -2`. New items have no assertions yet."""
     result: list[_Item] = []
     index = 0
     while index < len(items):
@@ -252,38 +364,36 @@ def _distributed(items: list[_Item]) -> list[_Item]:
         listed = is_name(first.formula.members[-1]) and len(first.formula.members) <= 2
         while listed and end < len(items) and _goes_on_listing(first, items[end]):
             end += 1
-            listed = not items[end - 1].assertions
+            listed = not items[end - 1].formula.relations
         run, index = items[index:end], end
         before, after = first.formula, run[-1].formula
         if len(run) > 1 and (before.relations or after.relations):
             names = [before.members[-1], *(item.formula.members[0] for item in run[1:])]
             for name in names:
                 members = [*before.members[:-1], name, *after.members[1:]]
-                result.append(_item(Formula(members, [*before.relations, *after.relations])))
-        elif first.assertions:
+                formula = Formula(members, [*before.relations, *after.relations], after.modulus)
+                result.append(_Item(first.separator, formula, []))
+        elif before.relations:
             result.append(first)
         elif first.separator in (",", "and") and result and _lists_values(result[-1], before):
-            result.append(
-                _item(
-                    Formula(
-                        [result[-1].formula.members[0], before.members[0]],
-                        result[-1].formula.relations,
-                    )
-                )
-            )
+            members, relations, _ = result[-1].formula
+            result.append(_Item(",", Formula([members[0], before.members[0]], relations), []))
         else:
             raise nothing_claimed()
     return result
 
 
 def _goes_on_listing(first: _Item, item: _Item) -> bool:
-    members, relations = item.formula
+    members, relations, _ = item.formula
     if item.separator not in (",", "and") or not is_name(members[0]) or len(relations) > 1:
         return False
-    if any(len(each.cases) > 1 for each in (*first.assertions, *item.assertions)):
+    has_signs = any(
+        len(each.cases) > 1 or _is_choice(each) for each in (*first.assertions, *item.assertions)
+    )
+    if has_signs and relations != ["∈"]:
         return False
-    if not first.assertions or not relations:
-        return not first.assertions or first.formula.relations != ["="]
+    if not first.formula.relations or not relations:
+        return set(first.formula.relations) <= COMPARISONS - {"="}
     # Both ends are numbers, and both relations point the same way.
     signs = {*first.formula.relations, *relations}
     closed = not variables([first.formula.members[0], members[1]])
@@ -291,13 +401,9 @@ def _goes_on_listing(first: _Item, item: _Item) -> bool:
 
 
 def _lists_values(previous: _Item, lone: Formula) -> bool:
-    members, relations = previous.formula
+    members, relations, _ = previous.formula
     return (
         relations in (["="], ["!="])
         and is_name(members[0])
         and not variables([members[1], *lone.members])
     )
-
-
-def _item(formula: Formula) -> _Item:
-    return _Item(",", formula, [Assertion((claim,)) for claim in _links(formula)])

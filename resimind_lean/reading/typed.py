@@ -12,7 +12,8 @@ GIVEN = re.compile(
 )
 COMMENT = re.compile(r"^[ \t]*(?://|%|-- |```).*|(?<!\\)#.*", re.MULTILINE)
 HAS_RELATION = re.compile(
-    r"[=<>≠≤≥⩽⩾＝⇒⟹→⇔⟺↔]|\\(?:[lg]eq?|neq?|[lg]t|[lg]eqslant|Rightarrow|implies)(?![a-zA-Z])"
+    r"[=<>≠≤≥⩽⩾＝⇒⟹→⇔⟺↔≈≡≢∤∈]"
+    r"|\\(?:[lg]eq?|neq?|[lg]t|[lg]eqslant|Rightarrow|implies|approx|equiv|n?mid|in)(?![a-zA-Z])"
 )
 _NAME = r"([^\W\d]\w*)"
 _SOLVED = re.compile(rf"\s*{_NAME}\s*(?:[<>]=?|[=≤≥])[^=<>]*(?:(?:\bor\b|\band\b|[,;]).*)?")

@@ -13,8 +13,21 @@ from enum import Enum
 from functools import lru_cache
 from itertools import pairwise
 
+from resimind_lean.reading.lines import COMPARISONS, DERIVATIVE, MODULO, RELATIONS, ROUNDED
 from resimind_lean.reading.scanning import ReadError, Scanned
-from resimind_lean.reading.words import CONDITIONS, NO_VALUE, PROSE, QUANTIFIERS, UNITS
+from resimind_lean.reading.words import (
+    APPLIED,
+    CONDITIONS,
+    CONSTANTS,
+    FUNCTIONS,
+    GREEK,
+    NO_VALUE,
+    PROSE,
+    QUANTIFIERS,
+    UNITS,
+)
+
+__all__ = ["FUNCTIONS", "Doubt", "Vocabulary", "inverse_marks"]
 
 
 class Doubt(Enum):
@@ -31,23 +44,32 @@ class Doubt(Enum):
     SIGNS = "write the two cases out, joined by `and` or by `or`"
     CONDITION = "write `for` before a condition, or `and` before a second claim"
     EULER = "write exp(1) for the constant, or list e in `variables`"
+    IMAGINARY = "list i in `variables` if it is not the imaginary unit"
+    BASE = "write ln(x) or log_10(x)"
+    DEGREES = "write ° after every angle in degrees"
+    ROUNDING = "round the last digit, or write ... after digits that are cut off"
+    NATURAL = "write `n ∈ ℤ` with `n >= 0` or `n >= 1`"
+    ARGUMENT = "put brackets round the function with its whole argument"
+    BARS = "write abs(x) for the inner absolute value"
+    MODULUS = "write `a ≡ b (mod m)` for a congruence, or `(b mod m)` for a remainder"
+    REMAINDER = "add brackets to show what the remainder is taken of"
+    SUMMANDS = "put brackets round what is differentiated"
+    FACTORS = "put brackets round the product or the derivative with its whole body"
+    COUNTING = "write binom(n, k) or nPr(n, k), or call the function f, g or h"
 
 
-FUNCTIONS = frozenset(
-    """sin cos tan cot sec csc arcsin arccos arctan asin acos atan sinh cosh tanh coth
-    exp log ln lg log2 log10 sqrt cbrt abs floor ceil sgn""".split()
-)
-CONSTANTS = frozenset({"pi", "π"})
-GREEK = frozenset(
-    spelling
-    for letter in """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho
-    sigma tau upsilon phi chi psi omega""".split()
-    for spelling in (letter, letter.title())
-)
 _FUNCTION_LETTERS = frozenset("fgh")
 _PERHAPS_FUNCTION_LETTERS = frozenset("pqFGHPQ")
 _LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|_[^\W\d_]$)?'*")
-_GLUED_CALL = re.compile(rf"({'|'.join(sorted(FUNCTIONS, reverse=True))})([0-9]*)([xyzα-ω]?)")
+_GLUED_CALL = re.compile(
+    rf"({'|'.join(sorted(FUNCTIONS - {'log2', 'log10'}, reverse=True))})([0-9]*)([xyzα-ω]?)"
+)
+_CONNECTING = CONDITIONS | {"or", "and", "not", "mod"}
+_SCRIPTED = frozenset({"log_", "root_", "overline_"})
+"""Functions that only a scanner writes, so that no declared name hides them."""
+_SCOPED = frozenset({"∑", "∏", DERIVATIVE, MODULO, "mod"})
+_OTHER_RELATIONS = (RELATIONS - COMPARISONS) | {MODULO, "mod", "|", "..."}
+_COUNTING = {"C": "binom", "P": "nPr"}
 _SCIENTIFIC = re.compile(r"([0-9.,]+)([eE])([-+]?)([0-9]+)")
 _DERIVATIVE = re.compile(
     r"(?<![^\W\d] )\bd[^\W\d]? (?:[^/=]{0,200}? )?/ (?:[({] )*d ?[^\W\d]+\b(?! [-+*])"
@@ -69,8 +91,15 @@ def inverse_marks(tokens: list[str], index: int) -> int:
     """How many tokens after a name make it an inverse, as in `f^-1(x)`."""
     if tokens[index + 1 : index + 2] != ["^"]:
         return 0
-    following = "".join(tokens[index + 1 : index + 7])
-    return 3 if following.startswith("^-1(") else 5 if following in ("^(-1)(", "^{-1}(") else 0
+    following = tokens[index + 1 : index + 7]
+    marks = (
+        3
+        if following[1:3] == ["-", "1"]
+        else 5
+        if "".join(following[1:5]) in ("(-1)", "{-1}")
+        else 0
+    )
+    return marks if tokens[index] in FUNCTIONS or following[marks : marks + 1] == ["("] else 0
 
 
 class Vocabulary:
@@ -89,16 +118,27 @@ class Vocabulary:
         self.doubts: set[Doubt] = set()
         self.functions = set(FUNCTIONS).difference(declared)
         self.constants = CONSTANTS.difference(declared)
-        self.keywords = CONDITIONS.union(("or", "and")).difference(declared)
-        self._declared = declared
+        self.keywords = _CONNECTING.difference(declared)
+        self.declared = declared
+        self.indices: set[str] = set()
+        """The names that a sum, a product or a derivative has bound."""
+        self.real: set[str] = set()
+        """The names that the text has said to be real numbers or integers."""
+        self.counting: dict[str, str] = {}
+        """The meanings of `C` and `P`, if they count choices."""
         self._spellings: dict[str, tuple[str, ...]] = {}
         streams = [text.tokens for text in texts.values()]
-        tokens = set().union(*streams)
+        self.tokens = tokens = set[str]().union(*streams)
         self.has_factorials = "!" in tokens
-        words = {token for token in tokens if token[0].isalpha()} - self.functions - self.constants
-        self.functions.update(
-            word for word in words if word.startswith(("log_", "root_")) or word == "binom"
+        self.has_scopes = not _SCOPED.isdisjoint(tokens)
+        words = {token for token in tokens if token[0].isalpha()}
+        self.has_other_relations = not _OTHER_RELATIONS.isdisjoint(tokens) or any(
+            token[0] == ROUNDED[0] for token in tokens
         )
+        if not (APPLIED.isdisjoint(words) and _SCRIPTED.isdisjoint(words)):
+            self._find_applied(words, streams)
+        words -= self.functions
+        words -= self.constants
         if not self.keywords.isdisjoint(words):
             self.keywords |= QUANTIFIERS.difference(declared)
         words -= self.keywords | self.functions
@@ -114,6 +154,19 @@ class Vocabulary:
         self._split_numbers(tokens, words)
         if "(" in tokens or "[" in tokens:
             self._find_functions(words, streams)
+        self._factors = words.union(*self._spellings.values())
+        self.has_calls = self.has_scopes or not (
+            self.functions.isdisjoint(tokens)
+            and self.functions.isdisjoint(self._factors)
+            and tokens.isdisjoint("√∛∜")
+        )
+        """Whether an operand may be the argument of a function that has no bracket."""
+
+    @property
+    def has_natural_logs(self) -> bool:
+        """Whether the row has `e`, `exp` or a derivative, beside which a bare `log` is `ln`."""
+        cues = {"e", "exp", DERIVATIVE, "diff", "Derivative"}.difference(self.declared)
+        return not (cues.isdisjoint(self.tokens) and cues.isdisjoint(self._factors))
 
     def respell(self, text: Scanned) -> Scanned:
         """The same text with each product of letters taken apart."""
@@ -132,6 +185,15 @@ class Vocabulary:
         self.doubts.add(doubt)
         return doubt in self.flipped
 
+    def _find_applied(self, words: set[str], streams: list[list[str]]) -> None:
+        self.functions |= _SCRIPTED & words
+        candidates = APPLIED.difference(self.declared)
+        for stream in streams:
+            for word, following in pairwise(stream):
+                takes_letter = word in ("Re", "Im") and following[0].isalpha()
+                if word in candidates and (following in ("(", "[", "{") or takes_letter):
+                    self.functions.add(word)
+
     def _merge_greek(self, words: set[str]) -> None:
         """`θ` is `theta` in a chain that has both."""
         for word in [word for word in words if not word.isascii()]:
@@ -142,15 +204,19 @@ class Vocabulary:
                 self._spellings[word] = (spelled,)
 
     def _split_words(self, words: set[str], streams: list[list[str]]) -> None:
-        long = {word for word in words if len(word) > 1 and word not in self._declared}
+        long = {word for word in words if len(word) > 1 and word not in self.declared}
         for word in list(long):
             if glued := _GLUED_CALL.fullmatch(word):
+                if glued[1] == "log" and glued[2] and glued[3]:
+                    raise ReadError(
+                        f"ambiguous: {word} may have a base; write log_2(x) or log(2*x)"
+                    )
                 self._spellings[word] = tuple(filter(None, glued.groups()))
                 long.remove(word)
         long = {word for word in long if len(_letters(word)) > 1}
         if not long:
             return
-        known = (words - long).union(self._declared)
+        known = (words - long).union(self.declared)
         for stream in streams:
             for before, word in pairwise(stream):
                 # Whoever writes `2xy` without a sign also multiplies letters without one.
@@ -168,7 +234,7 @@ class Vocabulary:
                 self._spellings[word] = letters
 
     def _split_numbers(self, tokens: set[str], words: set[str]) -> None:
-        letters = words.union(self._declared, *self._spellings.values())
+        letters = words.union(self.declared, *self._spellings.values())
         if "e" not in letters and "E" not in letters:
             return
         for token in tokens:
@@ -177,7 +243,7 @@ class Vocabulary:
                 self._spellings[token] = parts.groups()
 
     def _find_functions(self, words: set[str], streams: list[list[str]]) -> None:
-        numbers = set(self._declared)
+        numbers = {*self.declared, "i"}
         applied: dict[str, bool] = {}
         for stream in streams:
             padded = [*stream, "", "", ""]
@@ -186,7 +252,9 @@ class Vocabulary:
                     continue
                 *factors, last = self._spellings.get(word, (word,))
                 numbers.update(factors)
-                if last in _FUNCTION_LETTERS and _POWER_OF_CALL.match(
+                if index and stream[index - 1] in ("log_", "root_", DERIVATIVE):
+                    numbers.add(last)
+                elif last in _FUNCTION_LETTERS and _POWER_OF_CALL.match(
                     "".join(padded[index + 1 : index + 12])
                 ):
                     applied[last] = True
@@ -203,6 +271,21 @@ class Vocabulary:
             possible = looks_applied or name[0] in _PERHAPS_FUNCTION_LETTERS or len(name) > 1
             if certain or (possible and not self.settle(Doubt.CALL)):
                 self.functions.add(name)
+        for name in _COUNTING.keys() & self.functions:
+            if _only_counts(name, streams) and not self.settle(Doubt.COUNTING):
+                self.counting[name] = _COUNTING[name]
+
+
+def _only_counts(name: str, streams: list[list[str]]) -> bool:
+    """Whether the function is only ever given two numerals, of which the first is not the smaller."""
+    for stream in streams:
+        for index in (index for index, token in enumerate(stream) if token == name):
+            pair = re.fullmatch(
+                r"\( (\d{1,9}) , (\d{1,9}) \)", " ".join(stream[index + 1 : index + 6])
+            )
+            if not pair or int(pair[1]) < int(pair[2]):
+                return False
+    return any(name in stream for stream in streams)
 
 
 def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
@@ -213,6 +296,12 @@ def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
             cause = f"`{word}` {what}; if it is a name, list it in `variables`"
             raise ReadError(cause, text.offset(tokens.index(word)), part)
     for word in words.intersection(tokens):
+        if word in ("ℤ", "ℕ", "ℝ"):
+            cause = f"{word} is read only in a claim such as n ∈ {word}"
+            raise ReadError(cause, text.offset(tokens.index(word)), part)
+        if word[0] == "Σ":
+            cause = "a sum is read only with both its bounds; list a number Σ in `variables`"
+            raise ReadError(cause, text.offset(tokens.index(word)), part)
         if word.startswith("D_") and word[2:] in words:
             raise ReadError(
                 f"derivatives are not read; if {word} is a number, list it in `variables`",
@@ -223,7 +312,7 @@ def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
         spaced = " ".join(tokens)
         for found in _DERIVATIVE.finditer(spaced):
             if not words.isdisjoint(found[0].split()[:1]):
-                cause = "derivatives are not read; if d is a number, list it in `variables`"
+                cause = "derivatives are read only as d/dx before a formula; if d is a number, list it in `variables`"
                 raise ReadError(cause, text.offset(spaced.count(" ", 0, found.start())), part)
 
 

@@ -2,6 +2,52 @@
 
 import re
 
+FUNCTIONS = frozenset(
+    """sin cos tan cot sec csc arcsin arccos arctan asin acos atan sinh cosh tanh coth
+    exp log ln lg log2 log10 sqrt cbrt abs floor ceil sgn""".split()
+)
+CONSTANTS = frozenset({"pi", "π"})
+GREEK = frozenset(
+    spelling
+    for letter in """alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi rho
+    sigma tau upsilon phi chi psi omega""".split()
+    for spelling in (letter, letter.title())
+)
+APPLIED = frozenset(
+    """min max Min Max gcd GCD hcf HCF lcm LCM binom binomial nCr nPr pow Mod sign Abs ceiling
+    factorial Re Im re im conj conjugate sum Sum prod product Product diff Derivative""".split()
+)
+"""Words that are functions in a row that applies them, and otherwise names."""
+SYNONYMS = {
+    spelling: name
+    for name, spellings in {
+        "arcsin": "asin",
+        "arccos": "acos",
+        "arctan": "atan",
+        "log10": "lg",
+        "overline": "overline_",
+        "abs": "Abs",
+        "sgn": "sign",
+        "ceil": "ceiling",
+        "min": "Min",
+        "max": "Max",
+        "gcd": "GCD hcf HCF",
+        "lcm": "LCM",
+        "binom": "binomial nCr",
+        "mod": "Mod",
+        "re": "Re",
+        "im": "Im",
+        "conj": "conjugate",
+        "sum": "Sum",
+        "product": "prod Product",
+        "diff": "Derivative",
+    }.items()
+    for spelling in spellings.split()
+}
+FOLDED = ("min", "max", "gcd", "lcm")
+"""Functions of two or more arguments."""
+CIRCULAR = ("sin", "cos", "tan", "cot", "sec", "csc")
+LOGARITHMS = ("ln", "lg", "log", "log_", "log2", "log10")
 CONDITIONS = frozenset("for if when whenever where provided assuming since because given".split())
 """Words that put a condition after a formula."""
 REASONS = ("since", "because")
@@ -11,7 +57,7 @@ QUANTIFIERS = frozenset("all any every that real".split())
 INFERENCES = frozenset("so then hence thus therefore".split())
 PROSE = INFERENCES | frozenset(
     """is are not of the let with otherwise unless equals plus minus times mod modulo lim
-    integer integers odd even percent hundred thousand million billion trillion dozen""".split()
+    integer integers natural odd even percent hundred thousand million billion trillion dozen""".split()
 )
 """Words that are no variable's name, unless the row declares them."""
 NO_VALUE = frozenset("nan null nil none dne tbd undefined inf infinity oo zoo true false".split())
@@ -44,7 +90,11 @@ def is_unit(words: list[str]) -> bool:
 def is_justification(remark: str) -> bool:
     """Whether a remark only numbers a step or says how it was taken, as `by (1)` does."""
     words = re.findall(r"[a-z]+(?:[-.][a-z]+)*", remark.lower())
-    if re.search(r"[=<>≠≤≥\\]", remark) or CONDITIONS.intersection(words) or "mod" in words:
+    if re.search(r"[=<>≠≤≥\\]", remark) or CONDITIONS.intersection(words):
+        return False
+    if any(
+        re.match(r"mod$|modulo|round|nearest|approx|d\.?p$|s\.?f$|places", word) for word in words
+    ):
         return False
     if not words or re.fullmatch(r"\W*(?:[a-z]|[ivx]+)\W*", remark):
         return bool(re.fullmatch(r"\s*\(\s*[\w.*']+\s*\)\s*", remark))

@@ -1,0 +1,107 @@
+"""Gives a row's claims the meanings that only the whole row shows."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from resimind_lean.reading import constants, imaginary
+from resimind_lean.reading.chain import with_values_listed
+from resimind_lean.reading.constants import comparisons
+from resimind_lean.reading.integers import implied_by
+from resimind_lean.reading.scanning import ReadError
+from resimind_lean.reading.statements import Statement, is_equation
+from resimind_lean.reading.vocabulary import Doubt, Vocabulary
+from resimind_lean.terms.functions import is_integer, name_of
+from resimind_lean.terms.term import Claim, calls, claim_with, is_name, operands, sides, variables
+
+
+class _Row:
+    def __init__(self, steps: list[Statement], hyps: list[Claim]) -> None:
+        self.steps, self.hyps = steps, hyps
+
+    def claims(self) -> Iterator[Claim]:
+        yield from self.hyps
+        for step in self.steps:
+            yield from step.conditions
+            for assertion in step.assertions:
+                yield from assertion.cases
+
+    def given(self) -> list[Claim]:
+        """The comparisons that may be assumed."""
+        opening = self.steps[0].claims if len(self.steps) > 1 else ()
+        conditions = (claim for step in self.steps for claim in step.conditions)
+        return comparisons([*self.hyps, *conditions, *opening])
+
+    def change(self, change: Callable[[Claim], Claim]) -> None:
+        self.steps = [step.mapped(change) for step in self.steps]
+        self.hyps = [*map(change, self.hyps)]
+
+
+def in_context(
+    steps: list[Statement], hyps: list[Claim], vocabulary: Vocabulary
+) -> tuple[list[Statement], list[Claim], tuple[Claim, ...]]:
+    """The steps, the hypotheses, and what their notation implies. May raise `ReadError`."""
+    row = _Row(steps, hyps)
+    tokens = set[str]().union(*sides(row.claims()))
+    special = {t for t in tokens if t[0] == "@" or t in ("$e", "$i") or not t.isascii()}
+    if not special:
+        return list(with_values_listed(steps, hyps)), hyps, ()
+    if any(name_of(token) == "derivative" for token in special):
+        _refuse_dependent(comparisons(row.claims()))
+    _refuse_witnesses(steps, hyps)
+    may_be_euler = "$e" in tokens and "e" not in {
+        *vocabulary.declared,
+        *vocabulary.indices,
+        *vocabulary.real,
+    }
+    is_euler = may_be_euler and constants.is_euler(comparisons(row.claims()), row.given())
+    if is_euler and not vocabulary.settle(Doubt.EULER):
+        row.change(lambda claim: claim_with(claim, {"$e": constants.EULER}))
+    has_angles = not constants.ANGULAR.isdisjoint(special)
+    if (
+        has_angles
+        and constants.may_be_degrees(comparisons(row.claims()))
+        and vocabulary.settle(Doubt.DEGREES)
+    ):
+        row.change(constants.in_degrees)
+    reading = None
+    if not imaginary.CUES.isdisjoint(special) or any(map(imaginary.barred, special)):
+        reading = imaginary.complex_reading(comparisons(row.claims()), row.given(), vocabulary)
+    if reading:
+        row.change(reading.unit)
+    row.steps = list(with_values_listed(row.steps, row.hyps))
+    if reading:
+        row.change(reading.unknowns)
+    return row.steps, row.hyps, implied_by(sides(comparisons(row.claims())))
+
+
+def _refuse_dependent(claims: Sequence[Claim]) -> None:
+    """A derivative takes the other unknowns for constants, so the row must not say otherwise."""
+    names = variables(sides(claims))
+    plain = [
+        variables(claim[1:])
+        for claim in claims
+        if claim.relation == "="
+        and not any(":derivative#" in token for token in claim.lhs + claim.rhs)
+    ]
+    for each in calls(sides(claims)):
+        if name_of(each[-1]) != "derivative":
+            continue
+        variable = each[-1].partition("#")[2].rstrip("'")
+        tied = {variable}
+        while more := {n for group in plain if not tied.isdisjoint(group) for n in group} - tied:
+            tied |= more
+        for name in variables(operands(each)[1:]):
+            if name in tied or f"{name}'" in names:
+                raise ReadError(f"{name} depends on {variable}, and such derivatives are not read")
+
+
+def _refuse_witnesses(steps: Sequence[Statement], hyps: Sequence[Claim]) -> None:
+    """`sin x = 0 => x = kπ, k ∈ ℤ` says that there is such a k, and not that any will do."""
+    known = set(variables(sides(hyps)))
+    for step in steps:
+        stated = comparisons([*step.claims, *step.conditions])
+        integers = {c.rhs[0][1:] for c in stated if is_name(c.rhs) and c == is_integer(c.rhs)}
+        for claim in filter(is_equation, stated) if integers - known else ():
+            names = set(variables(claim[1:]))
+            if (new := names & integers - known) and names & known:
+                raise ReadError(f"ambiguous: this may hold for some integer {min(new)}, or for all")
+        known.update(variables(sides(stated)))
