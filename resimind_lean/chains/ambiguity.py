@@ -6,17 +6,18 @@ Where the other reading can be checked, it is, and the verdicts are compared. `e
 from typing import NamedTuple
 
 from resimind_lean.chains.derivation import Derivation, is_balanced
-from resimind_lean.chains.excuses import IF_IMAGINARY, excuse_for, if_imaginary
+from resimind_lean.chains.excuses import excuse_for
 from resimind_lean.chains.results import FAILURES
 from resimind_lean.kernel.verdicts import Pending
 from resimind_lean.reading.draft import Draft
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.vocabulary import Doubt
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.term import has_calls, sides, variables
+from resimind_lean.terms.term import variables
 
 # Someone who writes `price` or `p(x)` hardly means a product, unless only the product is right.
 _ONLY_IF_IT_HELPS = {Doubt.WORD, Doubt.CALL, Doubt.UNEQUAL, Doubt.CONDITION, Doubt.EULER}
+_ONLY_IF_IT_HELPS |= {Doubt.IMAGINARY, Doubt.BASE, Doubt.DEGREES, Doubt.ROUNDING, Doubt.COUNTING}
 _HOLDS = "holds"
 _OUTCOMES = {"proved": _HOLDS, "conditional": _HOLDS, "unknown": "is undecided"}
 
@@ -39,25 +40,11 @@ def refuse_ambiguity(draft: Draft, derivation: Derivation) -> None:
     failing = next((link for link in links if link.pending.likely in FAILURES), None)
     if failing and (excuse := excuse_for(derivation, failing)):
         raise ReadError(f"ambiguous: {_Reading('fails', failing.pending)}, but {excuse}")
-    for _, pending, _ in links:
-        if pending.likely == "proved" and if_imaginary(derivation, pending) is False:
-            raise ReadError(f"ambiguous: {_Reading(_HOLDS, pending)}, but not {IF_IMAGINARY}")
-        if has_calls(pending.goal[1:]) and _has_complex_roots(derivation, pending):
-            raise ReadError(
-                f"ambiguous: {_Reading('is undefined', pending)}, but not {IF_IMAGINARY}"
-            )
     if not failing and _may_be_laws(derivation):
         raise ReadError(
             f"ambiguous: {_Reading(_HOLDS, links[0].pending)}, but the lines may be separate laws; "
             "join steps with =>, or put each law in a row of its own"
         )
-
-
-def _has_complex_roots(derivation: Derivation, pending: Pending) -> bool:
-    """Whether a root has no real value in a chain that goes on to write `i`."""
-    chain = derivation.chain
-    has_unit = "i" not in chain.declared and "i" in variables(sides(chain.claims))
-    return has_unit and pending.verdict().status == "undefined" and bool(pending.verdict().domain)
 
 
 def _may_be_laws(derivation: Derivation) -> bool:

@@ -12,13 +12,15 @@ from resimind_lean.chains.links import PendingLink
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
 from resimind_lean.errors import TooHardError
 from resimind_lean.kernel.verdicts import Kernel
+from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.worker import Allowance
+from resimind_lean.reading.constants import comparisons
 from resimind_lean.reading.documents import states_a_condition
 from resimind_lean.reading.draft import Draft
 from resimind_lean.reading.limits import too_large
 from resimind_lean.reading.rows import Row, printable
-from resimind_lean.reading.scanning import ReadError
+from resimind_lean.reading.scanning import ReadError, TooLargeError
 from resimind_lean.search.clock import Limit
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import sides
@@ -51,6 +53,10 @@ class PendingChain:
                 ]
         except TooHardError:
             raise TooHardError(min(monotonic() - start, patience + allowance.spent)) from None
+        except TooLargeError as error:
+            residual = Residual(goals=(), reason=error.cause)
+            self._unchecked = ChainResult(id=row.id, status="unknown", residual=residual)
+            return
         except ReadError as error:
             formula = (str(row.fields.get("latex", row.fields.get("text", "")))).strip()
             cause = error.cause.partition(": two sides")[0]
@@ -63,7 +69,9 @@ class PendingChain:
             return
         chain = derivation.chain
         conditions = (claim for step in chain.steps for claim in step.conditions)
-        self._given = tuple(dict.fromkeys((*chain.hyps, *derivation.assumed, *conditions)))
+        self._given = tuple(
+            dict.fromkeys((*chain.implied, *chain.hyps, *derivation.assumed, *conditions))
+        )
 
     def done(self) -> bool:
         """Whether `result` would return at once."""
@@ -108,12 +116,17 @@ def _derive(row: Row, draft: Draft, kernel: Kernel, *, hurried: bool) -> Derivat
 
 def _sets_the_scene(derivation: Derivation) -> bool:
     (_, link, _), *others = derivation.links
-    if others or link.hyps or link.likely not in ("refuted", "unknown"):
+    if (
+        others
+        or set(link.hyps).difference(derivation.chain.implied)
+        or link.likely not in ("refuted", "unknown")
+    ):
         return False
     # An equation that no values could satisfy is a mistake wherever it stands.
-    return states_a_condition(link.goal) and not (
+    return all(map(states_a_condition, comparisons([link.goal]))) and not (
         link.goal.relation == "="
-        and derivation.kernel.decide(link.goal.negation(), seconds=1).verdict().status == "proved"
+        and derivation.kernel.decide(link.goal.negation(), link.hyps, seconds=1).verdict().status
+        == "proved"
     )
 
 

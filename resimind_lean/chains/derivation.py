@@ -6,8 +6,11 @@ from typing import NamedTuple
 
 from resimind_lean.kernel.verdicts import Kernel, Pending
 from resimind_lean.reading.chain import Chain
+from resimind_lean.reading.constants import comparisons
 from resimind_lean.reading.statements import Assertion, Statement
 from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.functions import is_opaque
+from resimind_lean.terms.meaning import is_beyond_polynomials
 from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
 from resimind_lean.terms.values import Probe
 
@@ -45,8 +48,15 @@ class Derivation:
         steps = [first._replace(assertions=laws), *later] if laws else later
         self.links = list(self._links(steps if solving else chain.steps))
 
+    def decide(self, claim: Claim, hyps: Sequence[Claim], *, prove: bool = True) -> Pending:
+        """Submits the claim, adding to the hypotheses what the notation implies of their names."""
+        if implied := self.chain.implied:
+            names = set(variables(sides([claim, *hyps])))
+            implied = tuple(each for each in implied if names.issuperset(variables(each[1:])))
+        return self.kernel.decide(claim, (*implied, *hyps), prove=prove)
+
     def _is_offered_as_law(self, assertion: Assertion) -> bool:
-        following = [claim.relation for claim in self.chain.steps[1].claims]
+        following = [claim.relation for claim in comparisons(self.chain.steps[1].claims)]
         if self.chain.has_arrows or "=" in following or "!=" in following:
             return False
         return all(map(is_balanced, assertion.cases))
@@ -62,16 +72,18 @@ class Derivation:
 
     def _holds(self, claim: Claim, hyps: Sequence[Claim]) -> bool:
         """A claim about numbers alone counts as holding: true or false, it follows from nothing."""
-        if not any(token[0] in "$@" for token in claim.lhs + claim.rhs) or _is_identity(claim):
+        tokens = set(claim.as_term())
+        if not any(token[0] == "$" or is_opaque(token) for token in tokens) or _is_identity(claim):
             return True
-        return (claim.relation != "=" or bool(hyps)) and self._holds_given(claim, hyps)
+        may_hold = claim.relation != "=" or bool(hyps) or is_beyond_polynomials([claim])
+        return may_hold and self._holds_given(claim, hyps)
 
     def _holds_given(self, claim: Claim, hyps: Sequence[Claim]) -> bool:
-        pending = self.kernel.decide(claim, hyps)
+        pending = self.decide(claim, hyps)
         return pending.likely in _HOLDS and pending.verdict().holds
 
     def _links(self, steps: Sequence[Statement]) -> Iterator[Link]:
-        given, decide = self.chain.hyps, self.kernel.decide
+        given, decide = self.chain.hyps, self.decide
         base = previous = self.assumed
         gained = self._gained_values(steps[-1]) if base else []
         number = 0
@@ -104,7 +116,8 @@ class Derivation:
         listing = last.assertions[0]
         if (
             not listing.either
-            or has_calls(sides(self._equations))
+            or any(case.relation != "=" for case in listing.cases)
+            or has_calls(sides(comparisons(self._equations)))
             or divisors(sides(self._equations))
         ):
             return []
@@ -124,18 +137,22 @@ class Derivation:
 
     @property
     def _equations(self) -> list[Claim]:
-        return [claim for claim in self.assumed if claim.relation == "="]
+        return [
+            claim for claim in self.assumed if all(c.relation == "=" for c in claim.parts("or"))
+        ]
 
     def _gaining(self, step: Statement, values: Sequence[Sequence[Claim]]) -> Pending | None:
         """The refuted claim that the step, at one of these values, gives the opening equation."""
-        if not any(claim.relation == "=" and not _is_identity(claim) for claim in step.claims):
+        if not any(
+            claim.relation == "=" and not _is_identity(claim) for claim in comparisons(step.claims)
+        ):
             return None
         return next(
             filter(None, (self._refutation([*step.claims, *hyps]) for hyps in values)), None
         )
 
     def _refutation(self, hyps: Sequence[Claim]) -> Pending | None:
-        tries = (self.kernel.decide(claim, hyps, prove=False) for claim in self._equations)
+        tries = (self.decide(claim, hyps, prove=False) for claim in self._equations)
         return next(filter(_is_refuted, tries), None)
 
 

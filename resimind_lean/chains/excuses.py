@@ -12,10 +12,8 @@ from resimind_lean.errors import InputError
 from resimind_lean.kernel.verdicts import Pending
 from resimind_lean.reading.draft import read_claims
 from resimind_lean.reading.words import UNITS
-from resimind_lean.search.algebra import Ring
-from resimind_lean.search.clock import GaveUp
-from resimind_lean.terms.domain import divisors
-from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
+from resimind_lean.terms.functions import IMAGINARY
+from resimind_lean.terms.term import claim_with, has_calls, is_name, sides, variables
 from resimind_lean.terms.values import Probe, exact, value_at
 
 _SCALES = {
@@ -27,7 +25,6 @@ _SCALES = {
     r"(?<![\d.,])[1-9]\d{0,2}[.,]\d{3}$": ("the point or comma may mean the other", (1000,)),
 }
 """How a text ends, and the factors between its sides that this ending would explain."""
-IF_IMAGINARY = "if i is the imaginary unit, which is not read; list a real i in `variables`"
 
 
 def excuse_for(derivation: Derivation, failing: Link) -> str | None:
@@ -42,12 +39,8 @@ def excuse_for(derivation: Derivation, failing: Link) -> str | None:
         return "the last number may only number the equation; write * before it, or leave it out"
     if excuse := _of_quantities(chain.written, pending):
         return excuse
-    if if_imaginary(derivation, pending):
-        return f"it may hold {IF_IMAGINARY}"
-    if pending.likely == "refuted" and (whole := names.intersection(chain.integers)):
-        point = pending.verdict().point or {}
-        if fractional := [name for name in sorted(whole) if "/" in point.get(name, ())]:
-            return f"{fractional[0]} is an integer, and only real numbers are read"
+    if excuse := _of_complex_numbers(derivation, pending, names):
+        return excuse
     if pending.hyps or pending.goal.relation != "=":
         for name in sorted(names.difference(chain.declared)):
             if sources := names.intersection(_made_from(name, names)):
@@ -100,7 +93,7 @@ def _may_be_case(derivation: Derivation, pending: Pending) -> bool:
     if not (others and pending.hyps) or any(each.opens_chain for each in steps[index].assertions):
         return False
     hyps = [*pending.hyps, *(claim.negation() for claim in others)]
-    return derivation.kernel.decide(goal, hyps).verdict().holds
+    return derivation.decide(goal, hyps).verdict().holds
 
 
 def _made_from(name: str, names: set[str]) -> set[str]:
@@ -114,40 +107,20 @@ def _made_from(name: str, names: set[str]) -> set[str]:
     }
 
 
-def if_imaginary(derivation: Derivation, pending: Pending) -> bool | None:
-    """Whether the link could hold if `i` is the imaginary unit. None if `i` is plainly real."""
-    chain, goal = derivation.chain, pending.goal
-    tokens = {token for side in sides([goal, *pending.hyps]) for token in side}
-    unit = "$i" if "$i" in tokens or pending.hyps else "$j" if "$j" in tokens else "$I"
-    if unit not in tokens or unit[1:] in chain.declared:
-        return None
-    if any(_binds(claim, unit) for claim in (*chain.hyps, *chain.claims)):
-        return None
-    if pending.hyps:
-        return True
-    with suppress(GaveUp, ZeroDivisionError):
-        ring = Ring(goal[1:])
-        modulus = ring.ratio((unit, "^2", "1", "+")).above
-        ratio = ring.ratio(goal.difference())
-        above, below = ratio.above % modulus, ratio.denominator % modulus
-        if any((ring.ratio(each).above % modulus).is_zero() for each in divisors(goal[1:])):
-            return False
-        if goal.relation in ("=", "!="):
-            return above.is_zero() == (goal.relation == "=")
-        if len(ring.atoms) == 1 and unit == "$i":  # Only real numbers can be compared.
-            if any(not (ring.ratio(side).above % modulus).is_constant() for side in goal[1:]):
-                return False
-            sign = sum((above * below).coeffs())
-            return bool(sign > 0 or (sign == 0 and "=" in goal.relation))
+def _of_complex_numbers(derivation: Derivation, pending: Pending, names: set[str]) -> str | None:
+    """Engineers write `j` for the imaginary unit, and an unknown beside `i` need not be real."""
+    claims = [pending.goal, *pending.hyps]
+    if pending.likely == "vacuous" and any(
+        IMAGINARY[0] in side for side in sides(derivation.chain.claims)
+    ):
+        return "an unknown may be complex; call it z or w if it is"
+    for unit in names.intersection("jI").difference(derivation.chain.declared):
+        goal, *hyps = (claim_with(claim, {f"${unit}": IMAGINARY}) for claim in claims)
+        if derivation.decide(goal, hyps).likely in ("proved", "conditional"):
+            return (
+                f"{unit} may be the imaginary unit; write i for that, or list {unit} in `variables`"
+            )
     return None
-
-
-def _binds(claim: Claim, name: str) -> bool:
-    """Whether it gives the name a rational value or a bound, as `i = 3` and `0 < i` do."""
-    other = claim.rhs if claim.lhs == (name,) else claim.lhs if claim.rhs == (name,) else ("@",)
-    if claim.relation not in ("=", "!=") and is_name(other):
-        return True
-    return not any(token[0] in "$@" for token in other)
 
 
 def _may_be_system(derivation: Derivation, failing: Link) -> bool:
@@ -165,4 +138,4 @@ def _may_be_system(derivation: Derivation, failing: Link) -> bool:
     )
     if after <= before:
         return False
-    return not derivation.kernel.decide(goal.negation(), failing.pending.hyps).verdict().holds
+    return not derivation.decide(goal.negation(), failing.pending.hyps).verdict().holds

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from resimind_lean.errors import InputError
 from resimind_lean.lean.worker import NoAnswer
 from resimind_lean.search.certificate import Absurd, Proof, cited_facts, encode, fact
 from resimind_lean.search.clock import GaveUp, Limit, check_time
@@ -62,6 +63,8 @@ def suggest(
             return _Investigation(goal, hyps, reals=reals).run(prove)
     except GaveUp as limit:
         return limit.cause
+    except InputError as error:
+        return NoAnswer(str(error), "unsolved")
     except (OverflowError, RecursionError):
         return NoAnswer("it is too large for the search for a certificate", "limit")
 

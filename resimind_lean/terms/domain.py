@@ -135,8 +135,8 @@ def _of_binder(whole: Term, index: str) -> Iterator[Requirement]:
     yield from (Requirement(whole, is_integer(bound), False) for bound in outside)
     name = (f"${function_of(index)[1:]}{INDEX_MARK}",)
     taken = (is_integer(name), Claim("<=", outside[0], name), Claim("<=", name, outside[1]))
-    for each in _within(replaced(body, {index: name})):
-        yield each._replace(ranges=(*taken, *each.ranges))
+    for inner in _within(replaced(body, {index: name})):
+        yield inner._replace(ranges=(*taken, *inner.ranges))
 
 
 def _of_function(whole: Term) -> Iterator[Requirement]:

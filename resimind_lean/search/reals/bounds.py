@@ -69,7 +69,7 @@ def _side(difference: Term) -> tuple[int, list[list[str]]] | None:
         found: Number
         try:
             with precision(2 * bits + 128):
-                found = evaluate(difference, Leaves(exact, exact), estimate.call)
+                found = evaluate(difference, Leaves[Number](exact, exact), estimate.call)
         except ZeroDivisionError:
             found = arb(0, 1)
         if isinstance(found, fmpq) or sign(found):

@@ -118,7 +118,7 @@ def _ln(a: Number) -> Number:
 
 def _factorial(n: Number) -> fmpq:
     at_most(_whole(n), LARGEST_FACTORIAL, "the argument of a factorial")
-    return fmpq(fmpz.fac_ui(max(int(_whole(n)), 0)))
+    return fmpq(fmpz.fac_ui(max(_whole(n), fmpz(0))))
 
 
 def _binom(a: Number, k: Number) -> Number:
@@ -182,15 +182,17 @@ def _call(name: str, arguments: list[Any]) -> Any:
 
 def _bound(whole: Term, index: str, values: Values) -> Number:
     *outside, body = operands(whole)
-    first, *rest = (_value(each, values) for each in outside)
+    bounds: list[Number] = [_value(each, values) for each in outside]
+    first, *rest = bounds
 
-    def at(point: Number) -> Any:
+    def at(point: Number) -> Number:
         check_time()
-        return _value(body, {**values, index: point})
+        found: Number = _value(body, {**values, index: point})
+        return found
 
     if not rest:
         slope = (at(first + _STEP) - at(first - _STEP)) / (2 * _STEP)
-        return arb(slope) + arb(0, 1) * (1 + abs(slope)) * _STEP
+        return arb(slope) + arb(0, 1) * (abs(arb(slope)) + 1) * _STEP
     low, high = _whole(first), _whole(rest[0])
     at_most(high - low + 1, MOST_TERMS, "the number of terms")
     terms = (at(fmpq(low + k)) for k in range(int(high + 1 - low)))

@@ -1,9 +1,9 @@
 """The rule for roots: each prime and each factor of known sign gets a root of its own."""
 
-from math import gcd
+from math import gcd, log
 from typing import TYPE_CHECKING
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from resimind_lean.search.reals.atoms import Expansion, head, multiplied, number
 from resimind_lean.search.reals.definitions import absolute, exp, ln, root
@@ -15,6 +15,18 @@ if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
 
 _SMOOTH_BITS = 14  # Larger primes are found only if they are all that is left, or a power.
+_LONGEST_TESTED = 2_000  # Bits. Testing a longer number for a prime cannot be interrupted.
+
+
+def _factors(n: fmpz) -> list[tuple[fmpz, int]]:
+    if n.bit_length() <= _LONGEST_TESTED:
+        return n.factor_smooth(_SMOOTH_BITS, proved=0)
+    found = []
+    for prime, _ in n.gcd(fmpz.primorial_ui(fmpz(2) ** _SMOOTH_BITS)).factor():
+        shared = n.gcd(prime ** (n.bit_length() // (prime.bit_length() - 1)))
+        found.append((prime, round(log(int(shared), int(prime)))))
+        n //= shared
+    return found if n == 1 else [*found, (n, 1)]
 
 
 def primes(value: fmpq) -> list[tuple[Expr, int]]:
@@ -22,7 +34,7 @@ def primes(value: fmpq) -> list[tuple[Expr, int]]:
     return [
         (exactly(prime), side * int(k))
         for part, side in ((abs(value.p), 1), (value.q, -1))
-        for prime, k in part.factor_smooth(_SMOOTH_BITS, proved=0)
+        for prime, k in _factors(part)
     ]
 
 
