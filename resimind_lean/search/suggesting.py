@@ -16,6 +16,7 @@ from resimind_lean.search.congruence import Congruences
 from resimind_lean.search.fraction import Divisors, settle
 from resimind_lean.search.methods import Search
 from resimind_lean.search.reals.derived import Derived
+from resimind_lean.search.reals.limits import MOST_BITS
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.meaning import is_beyond_polynomials
@@ -71,6 +72,8 @@ def suggest(
 
 def _unsolved(claims: Sequence[Claim]) -> NoAnswer:
     reason = "neither a proof nor a counterexample was found"
+    if not any(token[0] == "$" or is_opaque(token) for side in sides(claims) for token in side):
+        reason += f"; sides are compared within the limits of {MOST_BITS:,} bits and 20 places of π"
     opaque = [token for side in sides(claims) for token in side if is_opaque(token)]
     return NoAnswer(
         f"{reason}; nothing is known of {function_of(opaque[0])}" if opaque else reason, "unsolved"

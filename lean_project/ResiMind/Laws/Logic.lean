@@ -34,6 +34,7 @@ theorem le_or_gt (a b : α) : a ≤ b ∨ b < a := (lt_or_ge b a).symm
 theorem not_ne (a b : α) : a = b → a ≠ b → (0 : α) = 1 := fun h n => (n h).elim
 theorem not_lt (a b : α) : a ≤ b → b < a → (0 : α) = 1 := by grind
 theorem trichotomy (a : α) : 0 < a ∨ a < 0 ∨ a = 0 := by grind
+theorem eq_of_sub (a b : α) : a - b = 0 → a = b := by grind
 theorem refl (a : α) : a = a := rfl
 theorem symm (a b : α) : a = b → b = a := Eq.symm
 theorem trans (a b c : α) : a = b → b = c → a = c := Eq.trans

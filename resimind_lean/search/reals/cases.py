@@ -152,7 +152,7 @@ def _gap(scope: "Scope", problem: Problem) -> Fact | None:
     if not atoms or scope.depth > _DEEPEST_GAP:
         return None
     sums = list(_whole_sums([fact.claim for fact in scope.facts[::-1]], atoms))
-    terms = [*sums, *(a - b for a, b in combinations(atoms, 2)), *atoms]
+    terms = [*sums, *(_bounded(a, b) for a, b in combinations(atoms, 2)), *atoms]
     for term, value in zip(terms, problem.values_at_a_point(terms), strict=False):
         if value.q != 1:
             below = exactly(value.floor())
@@ -160,6 +160,14 @@ def _gap(scope: "Scope", problem: Problem) -> Fact | None:
             with suppress(UnprovedError):
                 return law("gap", claim, term, below, scope.whole(term), scope.whole(below))
     return None
+
+
+def _bounded(a: Expr, b: Expr) -> Expr:
+    """A whole combination in which the growth of two floors cancels, as in `floor(2x) - 2*floor(x)`."""
+    if a.term[-1] != "@1:floor" or b.term[-1] != "@1:floor":
+        return a - b
+    first, second = (Expansion(head(each)[1][0]).pieces()[0][0] for each in (a, b))
+    return (first / second).q * a - (first / second).p * b
 
 
 def _whole_sums(claims: Sequence[Claim], atoms: Sequence[Expr]) -> Iterator[Expr]:

@@ -15,6 +15,7 @@ from resimind_lean.terms.domain import INDEX_MARK, Requirement, requirements
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.meaning import granted, statement, with_sorts
 from resimind_lean.terms.term import (
+    CONNECTIVES,
     FALSE,
     Claim,
     Term,
@@ -119,7 +120,7 @@ class Investigation:
             formula = with_sorts(requirement.formula)
             if formula in self._assumed or formula in self._shown:
                 continue
-            if fact := self._briefly(self._scope, formula):
+            if fact := self._briefly(requirement.formula):
                 self._shown[formula] = fact
             elif requirement.necessary and (failed := self._failure(requirement)):
                 return failed
@@ -127,19 +128,21 @@ class Investigation:
                 return False
         return True
 
-    def _briefly(self, scope: Scope, claim: Claim) -> Fact | None:
-        if fact := scope.prove(claim):
+    def _briefly(self, claim: Claim) -> Fact | None:
+        if fact := self._scope.prove(with_sorts(claim)):
             return fact
-        if _is_evaluable(claim) and scope is self._scope and self._is_possible(claim.negation()):
+        if _is_evaluable(claim) and self._is_possible(claim.negation()):
             return None
         with suppress(GaveUp), Limit(_SECONDS_FOR_A_DOMAIN):
-            return scope.insist(claim, thorough=False)
-        return None
+            fact = self._scope.insist(with_sorts(claim), thorough=claim.relation not in CONNECTIVES)
+        if fact and fact.claim.relation != "or":  # The rules will need it, and could not find it.
+            self._scope = self._scope.supposing(fact)
+        return fact
 
     def _failure(self, requirement: Requirement) -> Derived | None:
         for indices in _failing_indices(requirement):
             failure = requirement.failure(indices)
-            fact = self._briefly(self._scope, with_sorts(failure))
+            fact = self._briefly(failure)
             if fact and self._settle(requirements(failure[1:])) is True:
                 return self._derivation(failure, fact)._replace(indices=indices)
         return None
@@ -149,8 +152,7 @@ class Investigation:
             if is_closed(condition.as_term()) or not self._is_possible(condition):
                 continue
             assumed = assume(with_sorts(condition))
-            proved = [fact for fact in self._shown.values() if fact.claim.relation != "or"]
-            scope = self._scope.supposing(*proved, assumed)
+            scope = self._scope.supposing(assumed)
             if fact := scope.prove(formula):
                 self._scope, self._shown[formula] = scope, fact
                 self._assumed[assumed.claim] = assumed

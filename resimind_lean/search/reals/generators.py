@@ -35,6 +35,8 @@ def facts_about(scope: "Scope", atom: Term) -> list[Fact]:
     if is_closed(atom) and scope is not scope.closed:
         with suppress(UnprovedError, ZeroDivisionError, GaveUp):
             low = fmpq((as_fraction(arb(value(atom))) * _PLACES - fmpq(1, 8)).floor(), _PLACES)
+            if low > 0 or low + fmpq(2, _PLACES) < 0:
+                found.append(scope.need(Expr(atom) > 0 if low > 0 else Expr(atom) < 0))
             found += [scope.need(Expr(atom) > low), scope.need(Expr(atom) < low + fmpq(2, _PLACES))]
     return found
 

@@ -7,12 +7,12 @@ from flint import fmpz
 
 from resimind_lean.search.algebra import Polynomial
 from resimind_lean.search.clock import check_time
-from resimind_lean.search.reals.atoms import Expansion, head
+from resimind_lean.search.reals.atoms import Expansion, atoms_of, head, with_atoms
 from resimind_lean.search.reals.definitions import power
 from resimind_lean.search.reals.proofs import Fact, UnprovedError, law
 from resimind_lean.terms.building import Expr, applied, exactly, total
 from resimind_lean.terms.functions import is_integer, is_opaque
-from resimind_lean.terms.term import Term
+from resimind_lean.terms.term import ONE, Term
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -94,6 +94,15 @@ def as_power(exponent: Expr) -> tuple[Expr, Expr] | None:
             n, rest = divmod(expansion.ratio.above, expansion.ring.context.gen(place))
             return (Expr(atom[:1]), expansion.expr(n)) if rest.is_zero() else None
     return None
+
+
+def as_written(scope: "Scope", a: Expr) -> Fact | None:
+    """Returns that a term is an integer by its very shape, without working out any power in it."""
+    atoms = atoms_of([a.term])
+    if "/" in with_atoms(a.term, dict.fromkeys(atoms, ONE)):
+        return None
+    facts = {atom: fact for atom in atoms if (fact := whole_atom(scope, atom))}
+    return by_shape(a.term, facts) if len(facts) == len(atoms) else None
 
 
 def whole(scope: "Scope", a: Expr) -> Fact | None:

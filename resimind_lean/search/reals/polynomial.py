@@ -6,7 +6,7 @@ from contextlib import suppress
 from flint import fmpq, fmpq_mat
 
 from resimind_lean.search import certificate
-from resimind_lean.search.algebra import Polynomial, checked_product
+from resimind_lean.search.algebra import Polynomial, checked_product, unknowns_in
 from resimind_lean.search.certificate import Absurd, Proof, Witness, cited_facts
 from resimind_lean.search.clock import GaveUp, check_time
 from resimind_lean.search.facts import Facts
@@ -17,6 +17,7 @@ from resimind_lean.search.reals.numeric import sign, value
 from resimind_lean.search.reals.proofs import Fact, Step
 from resimind_lean.terms.building import Expr
 from resimind_lean.terms.domain import divisors
+from resimind_lean.terms.functions import PI
 from resimind_lean.terms.term import FALSE, ZERO, Claim, Term, nonzero, replaced, sides
 from resimind_lean.terms.values import value_at
 
@@ -56,7 +57,7 @@ class Problem:
         """Returns the goal if its sides are the same rational function of the atoms."""
         if not self._search.is_identity(self.goal):
             return None
-        return self._fact(Absurd(certificate.fact(self.goal.negation())))
+        return self.shown_by(Absurd(certificate.fact(self.goal.negation())))
 
     @property
     def atoms(self) -> list[Term]:
@@ -66,7 +67,7 @@ class Problem:
     def by_equations(self) -> Fact | None:
         """Returns the goal if it follows without the order."""
         proof = self._search.by_algebra(self._claims)
-        return self._fact(proof) if proof else None
+        return self.shown_by(proof) if proof else None
 
     def solve(self, *, thorough: bool = False) -> Fact | None:
         """Returns the goal if a search proves it. `thorough` adds those that may take seconds."""
@@ -76,11 +77,11 @@ class Problem:
                 proof = self._search.refute(self._claims, thorough=thorough)
             except GaveUp:
                 check_time()
-        return self._fact(proof) if proof else None
+        return self.shown_by(proof) if proof else None
 
     def values_at_a_point(self, terms: Sequence[Expr]) -> list[fmpq]:
         """Returns what the terms are at a point where the goal fails, if one is found."""
-        if (point := self._search.point(self._claims, _TRIES)) is None:
+        if (point := self._search.point(self._claims, 10 * _TRIES)) is None:
             return []
         return [value_at(with_atoms(each.term, self._names), point) for each in terms]
 
@@ -121,7 +122,14 @@ class Problem:
             )
         )
 
-    def _fact(self, proof: Proof) -> Fact:
+    def witness(self, source: Fact | Expr) -> Witness:
+        """Returns the witness for one of the facts, or for a term of unknown sign."""
+        if isinstance(source, Fact):
+            return certificate.fact(self._named(source.claim))
+        return certificate.anything(with_atoms(source.term, self._names))
+
+    def shown_by(self, proof: Proof) -> Fact:
+        """Returns the goal, given a proof that refutes its denial. Facts that it does not use are left out."""
         denial = self.goal.negation()
         cited = set(cited_facts(certificate.encode(proof, [*self.known, denial])))
         used = [claim for place, claim in enumerate(self.known) if place in cited]
@@ -145,10 +153,23 @@ def annihilator(zero: Expr, equations: Sequence[Claim]) -> Expr | None:
     ring = expansion.ring
     ideal = Ideal(Facts(ring, equations))
     for factor, _ in ring.factor(ideal.normal(expansion.ratio.above))[1]:
+        atoms = [ring.atoms[place] for place in unknowns_in(factor)]
         with suppress(ZeroDivisionError):
-            if not sign(value(ring.term(factor))) and (rest := _cofactor(factor, ideal)):
+            if (
+                all(map(_is_algebraic, atoms))
+                and not sign(value(ring.term(factor)))
+                and (rest := _cofactor(factor, ideal))
+            ):
                 return expansion.expr(rest / ring.content(rest))
     return None
+
+
+def _is_algebraic(atom: Term) -> bool:
+    if atom[-1] == "@2:root":
+        return all(map(_is_algebraic, atoms_of([atom[:-1]])))
+    return atom[-1] in ("@1:sin", "@1:cos") and (
+        atom[-2] == "@1:arctan" or atoms_of([atom[:-1]]) == [PI]
+    )
 
 
 def _cofactor(zero: Polynomial, ideal: Ideal) -> Polynomial | None:

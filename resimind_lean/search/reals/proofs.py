@@ -9,7 +9,7 @@ from flint import fmpz
 
 from resimind_lean.search.reals.atoms import with_atoms
 from resimind_lean.terms.building import Expr
-from resimind_lean.terms.term import Claim, Term, joined, operands
+from resimind_lean.terms.term import Claim, Term, joined, operands, replaced
 
 _numbers = count()
 
@@ -173,8 +173,16 @@ def congruent(whole: Expr, equations: Sequence[Fact]) -> Fact:
     holes = [(fresh(), each) for each in equations]
     rest = (*(t for each in operands(whole.term)[len(holes) :] for t in each), whole.term[-1])
     template = (*(hole.term[0] for hole, _ in holes), *rest)
-    result = (*(token for each in equations for token in each.claim.rhs), *rest)
-    return Fact(Claim("=", whole.term, result), _replacing(template, holes))
+    return within(template, holes)
+
+
+def within(template: Term, holes: Sequence[tuple[Expr, Fact]]) -> Fact:
+    """Returns that a term is the same with either side of each equation in the place of its hole."""
+    before, after = (
+        replaced(template, {hole.term[0]: each.claim[1:][side] for hole, each in holes})
+        for side in (0, 1)
+    )
+    return Fact(Claim("=", before, after), _replacing(template, holes))
 
 
 def both(first: Fact, second: Fact) -> Fact:

@@ -1,35 +1,41 @@
 """Rewriting terms, from the inside out, until only generators are left."""
 
 from contextlib import suppress
+from operator import truediv
 from typing import TYPE_CHECKING
 
-from resimind_lean.search.algebra import Polynomial, Ratio
+from resimind_lean.search.algebra import Polynomial, Ratio, unknowns_in
 from resimind_lean.search.clock import check_time
 from resimind_lean.search.facts import Facts
-from resimind_lean.search.ideal import Ideal
+from resimind_lean.search.ideal import Ideal, substitute
 from resimind_lean.search.reals.atoms import Expansion, atoms_of, head, is_closed, number
 from resimind_lean.search.reals.definitions import DEFINITIONS, filled, is_defined
+from resimind_lean.search.reals.polynomial import outer_divisors
 from resimind_lean.search.reals.proofs import (
     Fact,
     Restated,
     UnprovedError,
     by_definition,
     congruent,
+    fresh,
     refl,
     rewritten,
     trans,
+    within,
 )
 from resimind_lean.search.reals.rules.table import AS_WRITTEN, RULES
 from resimind_lean.terms.building import Expr, exactly
 from resimind_lean.terms.functions import is_opaque
-from resimind_lean.terms.term import Claim, Term, bound_by, sides
+from resimind_lean.terms.term import Claim, Term, bound_by, sides, summands
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
 
+FEW_DIVISORS = 3
 _LONGEST_UNTIDY = (
     30  # Tokens. A longer result is multiplied out, so that nesting cannot blow it up.
 )
+_MOST_CONJUGATED = 7  # Each further root may double the number of terms.
 
 
 class Rewriter:
@@ -63,11 +69,35 @@ class Rewriter:
     def tidy(self, a: Expr) -> Fact:
         """Like `term`, but the result is also multiplied out, so that equal terms look alike."""
         equation = self.term(a)
+        if (
+            is_closed(equation.claim.rhs)
+            and len(outer_divisors(equation.value.equals(0))) > FEW_DIVISORS
+        ):
+            equation = trans(equation, self.by_summands(equation.value))
         with suppress(UnprovedError, ZeroDivisionError):
             return trans(
                 equation, self._scope.need(equation.value.equals(self._tidied(equation.value)))
             )
         return equation
+
+    def by_summands(self, a: Expr) -> Fact:
+        """Tidies each summand alone, since a common divisor of many roots would be vast."""
+        holes, template = [], list[str]()
+        waiting: list[Term | str] = [a.term]
+        while waiting:
+            part = waiting.pop()
+            if isinstance(part, str):
+                template.append(part)
+            elif len(parts := summands(part)) > 1:
+                for minus, each in reversed(parts[1:]):
+                    waiting += ("-" if minus else "+", each)
+                waiting.append(parts[0][1])
+            elif part == a.term:
+                return refl(a)
+            else:
+                holes.append((fresh(), self.tidy(Expr(part))))
+                template += holes[-1][0].term
+        return within(tuple(template), holes)
 
     def _tidied(self, a: Expr) -> Expr:
         if (value := number(a)) is not None:
@@ -79,13 +109,15 @@ class Rewriter:
         ratio = _without_powers_of_roots(
             expansion, expansion.ratio.above
         ) / _without_powers_of_roots(expansion, expansion.ratio.denominator)
-        tidied = expansion.expr(ratio)
+        tidied = expansion.expr(_rationalised(expansion, ratio))
         return self._constant(tidied) or tidied
 
     def _constant(self, a: Expr) -> Expr | None:
         """The number that the equations in force make of the term, if they do."""
-        has_angles = any(token in ("@1:sin", "@1:cos") for token in a.term)
+        has_angles = not is_closed(a.term) and any(t in ("@1:sin", "@1:cos") for t in a.term)
         if not has_angles and all(fact.claim.relation != "=" for fact in self._scope.facts):
+            return None
+        if "@1:exp" in a.term or "@1:ln" in a.term:  # That would undo what `monotone` does.
             return None
         facts = [fact.claim for fact in self._scope.bearing_on([a.equals(0)])]
         expansion = Expansion(a, *sides(facts))
@@ -145,6 +177,24 @@ def _radicand(atom: Term) -> tuple[Expr, int] | tuple[()]:
         case "abs", [operand] if atom[-1] == "@1:abs":
             return operand**2, 2
     return ()
+
+
+def _rationalised(expansion: Expansion, ratio: Ratio) -> Ratio:
+    """Takes the square roots of numbers out of a divisor, by multiplying with its conjugates."""
+    ring, places = expansion.ring, unknowns_in(ratio.denominator)
+    is_surd = all(
+        len(a := ring.atoms[p]) == 3 and a[::2] == ("2", "@2:root") and a[1].isdigit()
+        for p in places
+    )
+    for place in sorted(places) if is_surd and len(places) <= _MOST_CONJUGATED else ():
+        if (below := ratio.denominator).degrees()[place] > 0:
+            conjugate = substitute(below, place, -ring.context.gen(place))
+            parts = (
+                _without_powers_of_roots(expansion, part * conjugate)
+                for part in (ratio.above, below)
+            )
+            ratio = truediv(*parts)
+    return ratio
 
 
 def _without_powers_of_roots(expansion: Expansion, polynomial: Polynomial) -> Ratio:

@@ -8,6 +8,7 @@ from resimind_lean.search.ideal import isolated
 from resimind_lean.search.reals import cases, generators, integers, monotone
 from resimind_lean.search.reals.atoms import Expansion, atoms_of, is_closed
 from resimind_lean.search.reals.bounds import by_bounds
+from resimind_lean.search.reals.factor_signs import by_factors
 from resimind_lean.search.reals.numeric import allows
 from resimind_lean.search.reals.polynomial import Problem, annihilator, outer_divisors
 from resimind_lean.search.reals.proofs import (
@@ -21,8 +22,9 @@ from resimind_lean.search.reals.proofs import (
     law,
     refl,
     symm,
+    trans,
 )
-from resimind_lean.search.reals.rewriting import Rewriter
+from resimind_lean.search.reals.rewriting import FEW_DIVISORS, Rewriter
 from resimind_lean.search.reals.rules import angles, sums
 from resimind_lean.terms.building import Expr
 from resimind_lean.terms.functions import is_integer
@@ -137,6 +139,8 @@ class Scope:
         if claim.relation == "=" and a == b:
             return refl(a)
         if claim == is_integer(claim.rhs):
+            if whole := integers.as_written(self, b):
+                return whole
             equation = self.rewriter.term(b)
             if whole := integers.whole(self, equation.value):
                 return integers.transferred(equation, whole)
@@ -153,6 +157,9 @@ class Scope:
         if goal.relation == "=" and (fact := Problem(goal, divided).as_identity()):
             return fact
         if not is_closed(goal.as_term()):
+            with suppress(UnprovedError):
+                if fact := by_factors(self, goal, divided):
+                    return fact
             return Problem(goal, [*self.bearing_on([goal]), *divided]).solve()
         # Bounds could not tell the sides apart, so they may well be equal.
         equal = Claim("=", goal.lhs, goal.rhs)
@@ -160,6 +167,12 @@ class Scope:
             if not allows(goal.relation, 0):
                 return None
             return Problem(goal, [self.need(equal), *divided]).solve()
+        if (
+            len(divided) > FEW_DIVISORS
+            and not (gap := self.rewriter.by_summands(Expr(goal.difference()))).is_trivial
+        ):
+            zero = trans(gap, self.need(gap.value.equals(0)))
+            return law("eq_of_sub", goal, Expr(goal.lhs), Expr(goal.rhs), zero)
         facts = [each for each in self.bearing_on([goal]) if each.claim.relation in ("=", "!=")]
         if fact := Problem(goal, [*facts, *divided]).by_equations():
             return fact
@@ -217,7 +230,7 @@ class Scope:
                 (holds, law("or_left", claim, p, q, holds)),
                 (fails, law("or_right", claim, p, q, right)),
             )
-        if fact := angles.equal_by_sines(self, claim):
+        if fact := angles.equal_by_sines(self, claim, thorough=thorough):
             return fact
         absurd = self.supposing(fails).contradiction(thorough=thorough)
         return absurd and by_cases(
@@ -235,7 +248,10 @@ class Scope:
             if denial := self._proved.get(fact.claim.negation().oriented()):
                 return cases.absurd(fact, denial)
         open_ = [fact for fact in self.facts if not is_closed(fact.claim.as_term())]
-        self.facts += monotone.consequences(self)
+        for fact in (more := monotone.consequences(self)):
+            if denial := self.prove(fact.claim.negation()):
+                return cases.absurd(fact, denial)
+        self.facts += more
         known = self.bearing_on([fact.claim for fact in self.facts])
         derived = self.usable(
             fact for fact in self.facts if fact not in open_ and fact not in known

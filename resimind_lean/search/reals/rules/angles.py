@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from flint import arb, fmpq
 
 from resimind_lean.search.algebra import nearest
-from resimind_lean.search.reals.atoms import Expansion, is_closed, scaled
+from resimind_lean.search.reals.atoms import Expansion, atoms_of, is_closed, scaled
 from resimind_lean.search.reals.definitions import PI, arctan, cos, power, root, sin
 from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE
 from resimind_lean.search.reals.numeric import sign, value
@@ -123,12 +123,14 @@ def of_arctan(scope: "Scope", a: Expr) -> Fact | None:
     return by_law(scope, arctan(a), arctan(-opposite), "arctan_neg", -arctan(opposite), opposite)
 
 
-def equal_by_sines(scope: "Scope", claim: Claim) -> Fact | None:
+def equal_by_sines(scope: "Scope", claim: Claim, *, thorough: bool) -> Fact | None:
     """Two angles that are less than π apart are equal if the sine of their difference is zero."""
-    restated = scope.rewriter.claim(claim)
-    if claim.relation != "=" or {"@1:arctan", "@0:pi"}.isdisjoint(restated.after.as_term()):
+    if claim.relation != "=":
+        return None
+    atoms = atoms_of(scope.rewriter.claim(claim).after[1:])
+    if not any(atom[-1] in ("@1:arctan", "@0:pi") for atom in atoms):
         return None
     a, b = Expr(claim.lhs), Expr(claim.rhs)
     near = [scope.prove(each) for each in (a - b > -PI, a - b < PI)]
-    zero = all(near) and scope.prove(sin(a - b).equals(0))
+    zero = all(near) and scope.insist(sin(a - b).equals(0), thorough=thorough)
     return law("eq_of_sin", claim, a, b, *filter(None, near), zero) if zero else None

@@ -20,7 +20,7 @@ from resimind_lean.search.reals.proofs import (
 )
 from resimind_lean.terms.building import Expr, exactly, unknown
 from resimind_lean.terms.functions import is_integer
-from resimind_lean.terms.term import Claim, binding, bound_by, is_name, replaced
+from resimind_lean.terms.term import ONE, ZERO, Claim, binding, bound_by, is_name, replaced
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -87,18 +87,12 @@ def of_sum(scope: "Scope", whole: Expr) -> Fact | None:
                 return _by_induction(scope, whole, closed_form)
     if count is not None:
         at_most(count, MOST_TERMS, "the number of terms")
-        operator, tokens = "+" if name == "sum" else "*", [str(int(name == "product"))]
-        for step in range(int(count.p)):
-            tokens += (*f(low + step).term, operator)
+        operator, start = ("+", ZERO) if name == "sum" else ("*", ONE)
+        terms = [f(low + step) for step in range(int(count.p))]
+        written = Expr((*start, *(token for each in terms for token in (*each.term, operator))))
         enough = scope.need((high + 1).equals(low + count))
         return law(
-            f"{name}_unrolled",
-            whole.equals(Expr(tuple(tokens))),
-            low,
-            high,
-            as_lambda(f),
-            count.p,
-            enough,
+            f"{name}_unrolled", whole.equals(written), low, high, as_lambda(f), count.p, enough
         )
     shift = Expansion(high).constant()
     if 0 < shift <= HIGHEST_MULTIPLE:
