@@ -6,10 +6,11 @@ from resimind_lean.reading import constants, imaginary
 from resimind_lean.reading.chain import with_values_listed
 from resimind_lean.reading.constants import comparisons
 from resimind_lean.reading.integers import implied_by
+from resimind_lean.reading.numerals import DEGREE
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.statements import Statement, is_equation
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
-from resimind_lean.terms.functions import is_integer, name_of
+from resimind_lean.terms.functions import PI, is_integer, name_of
 from resimind_lean.terms.term import Claim, calls, claim_with, is_name, operands, sides, variables
 
 
@@ -40,12 +41,12 @@ def in_context(
 ) -> tuple[list[Statement], list[Claim], tuple[Claim, ...]]:
     """The steps, the hypotheses, and what their notation implies. May raise `ReadError`."""
     row = _Row(steps, hyps)
-    tokens = set[str]().union(*sides(row.claims()))
-    special = {t for t in tokens if t[0] == "@" or t in ("$e", "$i") or not t.isascii()}
-    if not special:
-        return list(with_values_listed(steps, hyps)), hyps, ()
-    if any(name_of(token) == "derivative" for token in special):
-        _refuse_dependent(comparisons(row.claims()))
+    tokens: set[str] = set()
+    for _, left, right in row.claims():
+        tokens.update(left, right)
+    spelling = "".join(tokens)
+    if "@" not in spelling and spelling.isascii() and tokens.isdisjoint(("$e", "$i")):
+        return list(with_values_listed(steps, hyps)) if hyps or steps[1:] else steps, hyps, ()
     _refuse_witnesses(steps, hyps)
     may_be_euler = "$e" in tokens and "e" not in {
         *vocabulary.declared,
@@ -55,7 +56,7 @@ def in_context(
     is_euler = may_be_euler and constants.is_euler(comparisons(row.claims()), row.given())
     if is_euler and not vocabulary.settle(Doubt.EULER):
         row.change(lambda claim: claim_with(claim, {"$e": constants.EULER}))
-    has_angles = not constants.ANGULAR.isdisjoint(special)
+    has_angles = not constants.ANGULAR.isdisjoint(tokens)
     if (
         has_angles
         and constants.may_be_degrees(comparisons(row.claims()))
@@ -63,13 +64,15 @@ def in_context(
     ):
         row.change(constants.in_degrees)
     reading = None
-    if not imaginary.CUES.isdisjoint(special) or any(map(imaginary.barred, special)):
+    if not imaginary.CUES.isdisjoint(tokens) or any(map(imaginary.barred, tokens)):
         reading = imaginary.complex_reading(comparisons(row.claims()), row.given(), vocabulary)
     if reading:
         row.change(reading.unit)
     row.steps = list(with_values_listed(row.steps, row.hyps))
     if reading:
         row.change(reading.unknowns)
+    if ":derivative#" in spelling:
+        _refuse_dependent(comparisons(row.claims()))
     return row.steps, row.hyps, implied_by(sides(comparisons(row.claims())))
 
 
@@ -95,13 +98,20 @@ def _refuse_dependent(claims: Sequence[Claim]) -> None:
 
 
 def _refuse_witnesses(steps: Sequence[Statement], hyps: Sequence[Claim]) -> None:
-    """`sin x = 0 => x = kπ, k ∈ ℤ` says that there is such a k, and not that any will do."""
-    known = set(variables(sides(hyps)))
+    """`sin x = 0 => x = kπ` and `n is odd => n = 2k + 1` say that there is such a k, not that any will do."""
+    earlier = set[str]().union(*sides(hyps))
     for step in steps:
         stated = comparisons([*step.claims, *step.conditions])
-        integers = {c.rhs[0][1:] for c in stated if is_name(c.rhs) and c == is_integer(c.rhs)}
-        for claim in filter(is_equation, stated) if integers - known else ():
-            names = set(variables(claim[1:]))
-            if (new := names & integers - known) and names & known:
-                raise ReadError(f"ambiguous: this may hold for some integer {min(new)}, or for all")
-        known.update(variables(sides(stated)))
+        integers = {c.rhs[0] for c in stated if is_name(c.rhs) and c == is_integer(c.rhs)}
+        after_residues = not earlier.isdisjoint(("@3:congruence", "@2:divides", "@2:mod"))
+        for claim in stated:
+            tokens = {*claim.lhs, *claim.rhs}
+            names = {token for token in tokens if token[0] == "$"}
+            new = {name for name in names - earlier if (name,) not in claim[1:]}
+            is_angle = not tokens.isdisjoint((PI[0], DEGREE))
+            is_periodic = is_angle and not earlier.isdisjoint(constants.ANGULAR - {DEGREE})
+            if not (is_periodic or (is_equation(claim) and after_residues)):
+                new &= integers if is_angle or is_equation(claim) else set()
+            if new and names & earlier:
+                raise ReadError(f"ambiguous: this may hold for some {min(new)[1:]}, or for all")
+        earlier.update(*sides(stated))

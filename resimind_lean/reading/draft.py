@@ -17,7 +17,7 @@ from resimind_lean.reading.lines import ARROWS, BREAK
 from resimind_lean.reading.phrases import condensed
 from resimind_lean.reading.rows import listed
 from resimind_lean.reading.scanning import ReadError, Scanned
-from resimind_lean.reading.statements import Assertion, Statement, nothing_claimed, parse
+from resimind_lean.reading.statements import Assertion, Statement, nothing_claimed, one_of, parse
 from resimind_lean.reading.typed import COMMENT, GIVEN
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
 from resimind_lean.terms.functions import is_integer
@@ -109,7 +109,7 @@ class Draft:
                 if self._room < 0:
                     raise TooHardError
                 self._parts[part] = scan_latex(text) if part == "latex" else scan_either(text)
-            elif type(value).__module__.startswith("sympy."):
+            elif any(str(kind.__module__).startswith("sympy.") for kind in type(value).__mro__):
                 self._parts[part] = self._from_sympy(value)
             else:
                 raise ReadError(
@@ -126,7 +126,14 @@ class Draft:
         self._sympy, self.may_be_large = self._sympy or SympyReader(), True
         read = self._sympy.read(value)
         if isinstance(read, Claim):
-            return Statement("", [Assertion((read,))])
+            return Statement(
+                "",
+                [
+                    one_of(part.parts("or")) if part.relation == "or" else Assertion((part,))
+                    for part in read.parts("and")
+                ],
+                has_and=True,
+            )
         return Statement("", expression=read)
 
     def read(self, flipped: Collection[Doubt] = ()) -> Chain:
@@ -140,7 +147,7 @@ class Draft:
         self._refuse_missing_values(declared)
         vocabulary = Vocabulary(scanned, declared, flipped)
         hyps: list[Claim] = self._sympy.assumptions() if self._sympy else []
-        hyps += (is_integer((f"${name}",)) for name in self._integers)
+        hyps += [is_integer((f"${name}",)) for name in self._integers]
         alone = not hyps and len(self._parts) == 1
         parts: dict[str, list[Statement]] = {}
         for name, part in self._parts.items():

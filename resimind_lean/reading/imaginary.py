@@ -15,7 +15,7 @@ from resimind_lean.reading.constants import EULER, ORDERS, comparisons, rewritte
 from resimind_lean.reading.numerals import constant, is_closed
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
-from resimind_lean.terms.functions import IMAGINARY, name_of
+from resimind_lean.terms.functions import IMAGINARY, is_opaque, name_of
 from resimind_lean.terms.term import (
     Claim,
     Leaves,
@@ -165,7 +165,7 @@ def _is_bound(claims: Sequence[Claim], given: Sequence[Claim]) -> bool:
         gap = claim.difference()
         if claim.relation == "=" and variables([gap]) == ["i"] and not calls([gap]):
             residues = _value(replaced(gap, {"$i": IMAGINARY}))
-            if residues and residues.at_root != 0:
+            if residues and int(residues.at_root):
                 return True
     return False
 
@@ -204,6 +204,8 @@ def _misuses(claims: Sequence[Claim]) -> Iterator[tuple[str, Term]]:
         if each[-1] == "@2:pow" and parts[:1] == [EULER]:
             continue
         for part in parts:
+            if is_opaque(part[-1]):  # It is reported for itself.
+                continue
             if _I in part if bound_by(each[-1]) else is_complex(part):
                 yield name_of(each[-1]), part
     for claim in claims:
@@ -215,21 +217,28 @@ def _misuses(claims: Sequence[Claim]) -> Iterator[tuple[str, Term]]:
 def _is_plainly_complex(name: str, operand: Term, claims: Sequence[Claim], has_z: bool) -> bool:
     """Whether it would be far-fetched to take `i` for a real variable there."""
     if name in ORDERS or name in _OF_INTEGERS:
-        # `|z| < 1` and `z > 1` may stand in one row, but an inequality never compares z = a + bi.
-        return has_z and name not in ORDERS and name != "error"
+        return name == "error" and _has_factor_i(operand)
     if has_z or any(_SQRT in term and _has_root_of_negative(term) for term in sides(claims)):
         return True
-    if name == "pow" and operand == ("1", _I, "+"):  # Compound interest has a principal.
+    if operand == ("1", _I, "+") and name not in (
+        "sqrt",
+        "root",
+        "radical",
+    ):  # Compound interest has a principal.
         powers = [each for each in calls(sides(claims)) if each[-1] == "@2:pow"]
         return set(variables(sides(claims))) <= set(variables(powers))
-    is_factor = any(
-        token == "*" and IMAGINARY in operands(operand, end) for end, token in enumerate(operand, 1)
-    )
+    is_factor = _has_factor_i(operand)
     if name in ("sum", "product"):
         return is_factor and "+" in operand
     if name in ("pow", "sqrt", "root", "radical", "ln", "log", "derivative") or is_factor:
         return is_factor or is_closed(operand) or name == "derivative"
     return is_closed(operand) and (operand != IMAGINARY or any("^2" in t for t in sides(claims)))
+
+
+def _has_factor_i(term: Term) -> bool:
+    return any(
+        token == "*" and IMAGINARY in operands(term, end) for end, token in enumerate(term, 1)
+    )
 
 
 def _has_root_of_negative(term: Term) -> bool:

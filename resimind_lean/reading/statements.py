@@ -1,7 +1,7 @@
 """A text as statements: relations joined by `and` or `or`, with an arrow or a line break between."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from resimind_lean.reading.cursor import CLOSERS, GROUPS
@@ -127,6 +127,8 @@ class _Reader(FormulaParser):
         assertions = [each for item in items for each in item.assertions]
         if not (assertions or self.given):
             raise nothing_claimed()
+        if joint and not all(item.assertions for item in items):
+            self.fail("that a number is real is read only as a condition", start)
         is_paired = self.has_signs and "∓" in self.text.tokens[start : self.index]
         if is_paired and sum(_is_choice(each) for each in assertions) > 1:
             self.fail("signs that are paired between equations are not read", start)
@@ -157,6 +159,17 @@ class _Reader(FormulaParser):
 
     def refuse_mixing(self, items: list[_Item], start: int) -> None:
         """Only a list of one unknown's values may stand beside other claims without brackets."""
+        is_modular = [
+            bool(item.formula.modulus)
+            for item in items
+            if item.formula.relations[:1] in (["="], ["≡"])
+        ]
+        if (
+            is_modular[-1:] == [True]
+            and not all(is_modular)
+            and "≡" not in self.tokens[start : self.index]
+        ):
+            self.fail("ambiguous: the modulus may belong to every equation; write ≡", start)
         has_and = any(item.separator == "and" for item in items)
         for choice in (item.assertions[0] for item in items if item.has_or):
             if has_and or not choice.either or len({case.lhs for case in choice.cases}) > 1:
@@ -175,7 +188,7 @@ class _Reader(FormulaParser):
         return item._replace(assertions=[Assertion(tuple(each)) for each in links if each])
 
     def links(self, formula: Formula, start: int) -> list[Sequence[Claim]]:
-        return self.placed(start, lambda: formula.links(self.vocabulary))
+        return self.placed(start, partial(formula.links, self.vocabulary))
 
     def at_remark(self, ahead: int) -> bool:
         """Whether a relation in brackets starts here, as in `x/x = 1 (x != 0)`."""
@@ -239,7 +252,7 @@ class _Reader(FormulaParser):
             else:
                 cases.append(_conjunction(assertions))
             if self.peek(self.peek() == ",") != "or":
-                choice = _one_of(cases, opens_chain=bool(worked_out))
+                choice = one_of(cases, opens_chain=bool(worked_out))
                 return _Item(separator, _COMPOUND, [choice, *worked_out], has_or=True)
             self.index += 1 + (self.peek() == ",")
             option, assertions = self.operand_of_connective()
@@ -248,7 +261,8 @@ class _Reader(FormulaParser):
         """Reads a formula, claims in brackets, or either after `not`."""
         start, token = self.index, self.peek()
         is_negation = token == "not" and token in self.vocabulary.keywords
-        if not is_negation and not (token in GROUPS and start in self.bracketed_claims):
+        may_hold_claims = token in GROUPS and not _CONNECTIVES.isdisjoint(self.vocabulary.tokens)
+        if not is_negation and not (may_hold_claims and start in self.bracketed_claims):
             return self.relations()
         self.descend()
         self.index += 1
@@ -270,12 +284,10 @@ class _Reader(FormulaParser):
 
     @cached_property
     def bracketed_claims(self) -> set[int]:
-        """The places of the brackets that hold claims, in a text that has a connective."""
+        """The places of the brackets that hold claims."""
         found: set[int] = set()
         opened: list[list[int]] = []  # Each has its place, and how many bars stand directly in it.
-        for index, token in enumerate(
-            () if _CONNECTIVES.isdisjoint(self.vocabulary.tokens) else self.tokens
-        ):
+        for index, token in enumerate(self.tokens):
             if token in GROUPS:
                 opened.append([index, 0])
             elif opened and token in (")", "]", "}"):
@@ -312,7 +324,7 @@ class _Reader(FormulaParser):
             cases = list(dict.fromkeys(claim for claims in pair for claim in claims))
             equations = (Claim("=", *each.members[n : n + 2]) for each in (upper, lower))
             if sign in ("=", "≡", "≈") and self.is_choice(*equations):
-                assertions.append(_one_of(cases, opens_chain=opens and not n))
+                assertions.append(one_of(cases, opens_chain=opens and not n))
             else:
                 assertions.append(Assertion(tuple(cases), False, opens and not n))
         return upper, assertions
@@ -329,7 +341,8 @@ class _Reader(FormulaParser):
         return self.vocabulary.settle(Doubt.SIGNS)
 
 
-def _one_of(cases: Sequence[Claim], *, opens_chain: bool) -> Assertion:
+def one_of(cases: Sequence[Claim], *, opens_chain: bool = False) -> Assertion:
+    """The assertion that at least one of the cases holds."""
     if all(map(is_equation, cases)):
         return Assertion(tuple(cases), True, opens_chain)
     return Assertion((joined("or", cases),))

@@ -121,8 +121,6 @@ class SympyReader:
                 )
             case sympy.Mul(args=parts):
                 return product(map(self._term, parts))
-            case sympy.Pow(base=base, exp=sympy.S.One):
-                return self._term(base)
             case sympy.Pow(base=base, exp=sympy.S.Half):
                 return apply("sqrt", self._term(base))
             case sympy.Pow(base=base, exp=exponent):
@@ -132,6 +130,8 @@ class SympyReader:
             case sympy.Sum() | sympy.Product():
                 kind, body = type(value).__name__.lower(), self._term(value.function)
                 for index, *bounds in value.limits:
+                    if (bounds[1] - bounds[0] + 1).is_negative:
+                        raise ReadError(f"SymPy gives a {kind} that runs backwards its own meaning")
                     low, high = map(self._term, bounds)
                     body = series(kind, self._term(index)[0][1:], low, high, body, self._indices)
                 return body
@@ -150,7 +150,7 @@ class SympyReader:
 
     def _call(self, value: sympy.Function) -> Term:
         name, arguments = type(value).__name__, [self._term(part) for part in value.args]
-        if isinstance(value, AppliedUndef) or not type(value).__module__.startswith("sympy."):
+        if isinstance(value, AppliedUndef) or not str(type(value).__module__).startswith("sympy."):
             term = apply(name, *arguments)
             if not is_opaque(term[-1]):
                 raise ReadError(f"{name} is the name of a known function; give this one another")

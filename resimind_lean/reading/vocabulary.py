@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from enum import Enum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from resimind_lean.reading.lines import COMPARISONS, DERIVATIVE, MODULO, RELATIONS, ROUNDED
 from resimind_lean.reading.scanning import ReadError, Scanned
@@ -116,9 +116,9 @@ class Vocabulary:
         self.may_be_large = False
         """Whether a parser has met a power that could make large numbers."""
         self.doubts: set[Doubt] = set()
-        self.functions = set(FUNCTIONS).difference(declared)
+        self.functions = FUNCTIONS.difference(declared) if declared else FUNCTIONS
         self.constants = CONSTANTS.difference(declared)
-        self.keywords = _CONNECTING.difference(declared)
+        self.keywords = _CONNECTING.difference(declared) if declared else _CONNECTING
         self.declared = declared
         self.indices: set[str] = set()
         """The names that a sum, a product or a derivative has bound."""
@@ -128,29 +128,31 @@ class Vocabulary:
         """The meanings of `C` and `P`, if they count choices."""
         self._spellings: dict[str, tuple[str, ...]] = {}
         streams = [text.tokens for text in texts.values()]
-        self.tokens = tokens = set[str]().union(*streams)
+        self.tokens = tokens = set(chain(*streams))
         self.has_factorials = "!" in tokens
         self.has_scopes = not _SCOPED.isdisjoint(tokens)
         words = {token for token in tokens if token[0].isalpha()}
-        self.has_other_relations = not _OTHER_RELATIONS.isdisjoint(tokens) or any(
-            token[0] == ROUNDED[0] for token in tokens
+        self.has_other_relations = not _OTHER_RELATIONS.isdisjoint(tokens) or ROUNDED in "".join(
+            tokens
         )
         if not (APPLIED.isdisjoint(words) and _SCRIPTED.isdisjoint(words)):
             self._find_applied(words, streams)
-        words -= self.functions
-        words -= self.constants
+        words = words - self.functions - self.constants
         if not self.keywords.isdisjoint(words):
             self.keywords |= QUANTIFIERS.difference(declared)
-        words -= self.keywords | self.functions
+        words = words - self.keywords
         undeclared = words.difference(declared)
         for part, text in texts.items():
             _refuse_other_notation(text, undeclared, part)
         if "d" not in declared and any(word[0] == "d" for word in undeclared):
             _refuse_differentials(texts)
-        self.labels = _labels(undeclared, streams)
+        has_long_words = len("".join(words)) > len(words)
+        self.labels = _labels(undeclared, streams) if has_long_words else []
         """Names that may be units or operators, as in `12 cm` and `3x4`."""
-        self._merge_greek(words)
-        self._split_words(words, streams)
+        if not "".join(words).isascii():
+            self._merge_greek(words)
+        if has_long_words:
+            self._split_words(words, streams)
         self._split_numbers(tokens, words)
         if "(" in tokens or "[" in tokens:
             self._find_functions(words, streams)
@@ -192,7 +194,7 @@ class Vocabulary:
             for word, following in pairwise(stream):
                 takes_letter = word in ("Re", "Im") and following[0].isalpha()
                 if word in candidates and (following in ("(", "[", "{") or takes_letter):
-                    self.functions.add(word)
+                    self.functions |= {word}
 
     def _merge_greek(self, words: set[str]) -> None:
         """`θ` is `theta` in a chain that has both."""
@@ -270,9 +272,14 @@ class Vocabulary:
             certain = name[0] in _FUNCTION_LETTERS or len(_letters(name)) > 1
             possible = looks_applied or name[0] in _PERHAPS_FUNCTION_LETTERS or len(name) > 1
             if certain or (possible and not self.settle(Doubt.CALL)):
-                self.functions.add(name)
-        for name in _COUNTING.keys() & self.functions:
-            if _only_counts(name, streams) and not self.settle(Doubt.COUNTING):
+                self.functions |= {name}
+        for name in applied:
+            if (
+                name in _COUNTING
+                and name in self.functions
+                and _only_counts(name, streams)
+                and not self.settle(Doubt.COUNTING)
+            ):
                 self.counting[name] = _COUNTING[name]
 
 

@@ -57,7 +57,7 @@ QUANTIFIERS = frozenset("all any every that real".split())
 INFERENCES = frozenset("so then hence thus therefore".split())
 PROSE = INFERENCES | frozenset(
     """is are not of the let with otherwise unless equals plus minus times mod modulo lim
-    integer integers natural odd even percent hundred thousand million billion trillion dozen""".split()
+    integer integers natural divide odd even percent hundred thousand million billion trillion dozen""".split()
 )
 """Words that are no variable's name, unless the row declares them."""
 NO_VALUE = frozenset("nan null nil none dne tbd undefined inf infinity oo zoo true false".split())

@@ -17,7 +17,6 @@ from resimind_lean.terms.term import (
     bound_by,
     call,
     function_of,
-    has_calls,
     operands,
     start_of,
 )
@@ -160,6 +159,8 @@ class _Plain(Notation):
                 for part in in_a_row(claim)
             )
             return f" {claim.relation} ".join(parts)
+        if claim.lhs[-1][0] != "@" and claim.rhs[-1][0] != "@":
+            return f"{self.term(claim.lhs)} {claim.relation} {self.term(claim.rhs)}"
         sign, left, right, modulus = relation_of(claim)
         # A bare `mod` on the right would be read as the modulus of a congruence.
         before, after = self._side(left, sign != claim.relation), self._side(right, True)
@@ -213,7 +214,7 @@ def relation_of(claim: Claim) -> tuple[str, Term, Term, Term | None]:
 
 def as_written(term: Term) -> Term:
     """Returns the term with `°` as a call, and each derivative's variable under its own name."""
-    if not has_calls([term]):
+    if "@" not in "".join(term):
         return term
     tokens = list(term)
     for end in range(len(tokens), 0, -1):

@@ -7,6 +7,7 @@ from oracle import claim, claims, term, terms
 
 from resimind_lean.terms.lean_source import ANY_FIELD, proposition, spelling
 from resimind_lean.terms.printing import PLAIN, decimal
+from resimind_lean.terms.term import negated
 
 
 @given(terms("+-*/", 10))
@@ -38,3 +39,12 @@ def test_a_proposition_binds_all_that_it_mentions():
     assert proposition(claim("x != y"), claims("x < y"), ANY_FIELD, "[F 𝕜]") == (
         "∀ {𝕜 : Type} [F 𝕜] (x y : 𝕜), x < y → x ≠ y"
     )
+
+
+def test_a_number_keeps_its_spelling_only_in_plain_text():
+    assert PLAIN.claim(claim("x = 0.5")) == "x = 0.5"
+    assert proposition(claim("1 > 0.5"), []) == "(1 : Rat) > (5 : Rat) / (10 : Rat)"
+
+
+def test_a_sign_that_moves_inside_a_spelled_number_is_printed():
+    assert PLAIN.term(negated(term("2.5%"))) == "-25/10/100"
