@@ -113,7 +113,9 @@ def _of_arithmetic(token: str, parts: list[_Residue]) -> _Residue:
         if below.bit_length() * int(token[1:]) > _MOST_BITS:
             raise ReadError(_TOO_LARGE)
         below **= int(token[1:])
-    return _Residue((*chain(*terms), token), below, all(part.is_whole for part in parts))
+    is_mixed = isinstance(token, Spelled) and token == "+"
+    is_whole = all(part.is_whole for part in parts) and not is_mixed
+    return _Residue((*chain(*terms), token), below, is_whole)
 
 
 def _quotient(top: _Residue, bottom: _Residue, token: str, modulus: int) -> _Residue:

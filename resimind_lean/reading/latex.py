@@ -80,7 +80,7 @@ class _Scanner(TextScanner):
             self.groups.pop().close()
         elif character == "&":
             self.gap += 1
-        elif character in "^_" and not self.after_operand() and (choice := self.take(tex.CHOICE)):
+        elif character in "^_" and self.has_no_base() and (choice := self.take(tex.CHOICE)):
             self.choice(choice)
         elif character == "^":
             self.exponent()
@@ -158,6 +158,10 @@ class _Scanner(TextScanner):
             (mark, self.start)
             for mark in ("^+" if found["positive"] else "_0" if found["zero"] else "")
         ]
+
+    def has_no_base(self) -> bool:
+        """Whether the script that has just begun stands before a letter, and not after one."""
+        return not self.after_operand() or self.text.endswith("{}", 0, self.start)
 
     def choice(self, match: re.Match[str]) -> None:
         """Emits `{}_5C_2` and `{}^5P_2`."""

@@ -254,7 +254,8 @@ class Vocabulary:
                     continue
                 *factors, last = self._spellings.get(word, (word,))
                 numbers.update(factors)
-                if index and stream[index - 1] in ("log_", "root_", DERIVATIVE):
+                is_script = index and stream[index - 1] in ("log_", "root_", DERIVATIVE)
+                if is_script or last.isdigit():
                     numbers.add(last)
                 elif last in _FUNCTION_LETTERS and _POWER_OF_CALL.match(
                     "".join(padded[index + 1 : index + 12])
