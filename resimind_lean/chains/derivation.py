@@ -53,7 +53,10 @@ class Derivation:
         if implied := self.chain.implied:
             names = set(variables(sides([claim, *hyps])))
             implied = tuple(each for each in implied if names.issuperset(variables(each[1:])))
-        return self.kernel.decide(claim, (*implied, *hyps), prove=prove)
+        pending = self.kernel.decide(claim, (*implied, *hyps), prove=prove)
+        if implied and pending.likely == "vacuous":  # `x = 7.5` says more than `x mod 2` implies.
+            return self.kernel.decide(claim, hyps, prove=prove)
+        return pending
 
     def _is_offered_as_law(self, assertion: Assertion) -> bool:
         following = [claim.relation for claim in comparisons(self.chain.steps[1].claims)]

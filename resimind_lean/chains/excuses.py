@@ -39,6 +39,8 @@ def excuse_for(derivation: Derivation, failing: Link) -> str | None:
         return "the last number may only number the equation; write * before it, or leave it out"
     if excuse := _of_quantities(chain.written, pending):
         return excuse
+    if any("@2:error" in side for side in sides(pending.hyps)):
+        return "it may be worked out from a rounded value; give that value with =, or exactly"
     if excuse := _of_complex_numbers(derivation, pending, names):
         return excuse
     if pending.hyps or pending.goal.relation != "=":

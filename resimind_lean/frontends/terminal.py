@@ -69,12 +69,12 @@ def describe(result: ChainResult, *, colour: bool = True) -> Iterator[str]:
 
 def details(link: LinkResult) -> Iterator[str]:
     """Yields the lines that say why a link fails or is open, and its repair if it has one."""
+    point = ", ".join(f"{name} = {value}" for name, value in (link.counterexample or {}).items())
     if link.values:
-        point = ", ".join(
-            f"{name} = {value}" for name, value in (link.counterexample or {}).items()
-        )
         left, right = (shown(value, 60) for value in link.values)
         yield f"{f'at {point} ' if point else ''}the left side is {left} and the right is {right}"
+    elif point:
+        yield f"it fails at {point}"
     if link.residual:
         yield link.residual.reason
         if link.residual.difference and link.status not in FAILURES:

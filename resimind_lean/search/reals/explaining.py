@@ -1,5 +1,6 @@
 """What the sides of a wrong claim come to, and what its right side should have been."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
@@ -11,16 +12,28 @@ from resimind_lean.search.reals.atoms import atoms_of, head, is_closed
 from resimind_lean.search.reals.deciding import with_square_roots
 from resimind_lean.search.reals.numeric import Number, as_fraction, sign, value
 from resimind_lean.search.reals.proofs import assume
+from resimind_lean.search.reals.rules.shared import leading_minus
 from resimind_lean.search.reals.scope import Scope
 from resimind_lean.terms.building import Expr, applied, exactly
 from resimind_lean.terms.domain import requirements
-from resimind_lean.terms.functions import IMAGINARY
+from resimind_lean.terms.functions import IMAGINARY, is_integer
 from resimind_lean.terms.meaning import with_sorts
-from resimind_lean.terms.printing import decimal
-from resimind_lean.terms.term import CONNECTIVES, ZERO, Claim, Term, replaced, spelled
+from resimind_lean.terms.printing import PLAIN, decimal
+from resimind_lean.terms.term import (
+    CONNECTIVES,
+    ONE,
+    ZERO,
+    Claim,
+    Spelled,
+    Term,
+    replaced,
+    signed_sum,
+    spelled,
+)
 
 _SECONDS = 5  # An explanation must not cost much more than its verdict.
 _PLAIN_CONSTANTS = ("@0:pi", "@0:degree", "@0:e")
+_EXPECTED = ("@1:sqrt", "@1:abs", "@1:sin", "@1:cos", *IMAGINARY)
 
 
 def _parts(term: Term) -> tuple[Expr, Expr]:
@@ -40,10 +53,15 @@ def _value_of(term: Term) -> str:
         with suppress(ZeroDivisionError):
             if not value(replaced(term, {"@0:degree": ZERO})):
                 return f"{value(replaced(term, {'@0:degree': ('1',)}))}°"
+    if isinstance(term[-1], Spelled) and is_closed(term):
+        return PLAIN.term(term)
     real, imaginary = (value(part.term) for part in _parts(term))
     if not sign(imaginary):
         return _shown(real)
-    return f"{_shown(real)} {'-' if imaginary < 0 else '+'} {_shown(imaginary).lstrip('-')}*i"
+    unit = f"{_shown(abs(imaginary))}*i".removeprefix("1*")
+    if not sign(real):
+        return f"-{unit}" if imaginary < 0 else unit
+    return f"{_shown(real)} {'-' if imaginary < 0 else '+'} {unit}"
 
 
 def sides_at(claim: Claim, point: Mapping[str, Term]) -> tuple[str, str] | None:
@@ -74,9 +92,25 @@ def correction(claim: Claim, hyps: Sequence[Claim]) -> tuple[Claim, Term] | None
                 return claim._replace(lhs=applied("congruence", a, residue, m).term), residue.term
             case "congruence" | "divides", _:
                 return None
-        if claim.relation == "=" and (right := _right_side(claim, hyps)) != claim.lhs:
+        is_solving = any(hyp.relation in ("=", "or") and hyp != is_integer(hyp.rhs) for hyp in hyps)
+        if (
+            claim.relation == "="
+            and not is_solving
+            and _is_simpler(right := _right_side(claim, hyps), claim)
+        ):
             return claim._replace(rhs=right), right
     return None
+
+
+def _is_simpler(right: Term, claim: Claim) -> bool:
+    """Whether it works the left side out, in functions that the author would expect."""
+    own, left = (
+        Counter(t for t in term if t[0] == "@" and t not in _PLAIN_CONSTANTS)
+        for term in (right, claim.lhs)
+    )
+    return right != claim.lhs and (
+        not own or (own != left and set(own) <= {*claim.as_term(), *_EXPECTED})
+    )
 
 
 def _rounded(a: Expr, written: Expr, tolerance: Expr) -> tuple[Claim, Term] | None:
@@ -99,9 +133,12 @@ def _right_side(claim: Claim, hyps: Sequence[Claim]) -> Term:
         real, imaginary = (
             with_square_roots(rewriter.tidy(part).claim.rhs) for part in _parts(left)
         )
-        unit = Expr(imaginary) * Expr(IMAGINARY)
-        left = real if imaginary == ZERO else (Expr(real) + unit).term
-        return Mismatch(Claim("=", left, ZERO), ()).repair() if imaginary != ZERO else left
+        if imaginary == ZERO:
+            return real
+        minus = leading_minus(Expr(imaginary))
+        size = rewriter.tidy(-Expr(imaginary) if minus else Expr(imaginary)).claim.rhs
+        unit = IMAGINARY if size == ONE else (*with_square_roots(size), *IMAGINARY, "*")
+        return signed_sum([(minus, unit)] if real == ZERO else [(False, real), (minus, unit)])
     if any(token[0] == "@" and token not in _PLAIN_CONSTANTS for token in claim.rhs):
         claim = claim._replace(rhs=ZERO)
     return Mismatch(claim, ()).repair()

@@ -87,7 +87,7 @@ def _root(n: fmpq, a: Number) -> Number:
     side = sign(a)
     if side <= 0:
         return -_root(n, -a) if side else fmpq(0)
-    if isinstance(a, fmpq) and n < a.height_bits() + 1:
+    if isinstance(a, fmpq) and (a == 1 or n <= a.height_bits()):
         guess = fmpq(a.p.root(int(n.p)), a.q.root(int(n.p)))
         if guess ** int(n.p) == a:
             return guess
