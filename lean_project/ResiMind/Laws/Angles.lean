@@ -50,6 +50,28 @@ theorem cos_turns (a n : α) : floor n = n → cos (a + n * pi) = pow (-1) n * c
   rw [← cos_neg, ← cos_neg a, ← sin_complement, ← sin_complement, ← sin_turns _ n h]
   congr 1; grind
 
+theorem cos_product (t : α) (j k s d : Nat) : (Nat.beq (Nat.add j k) s && Nat.beq (Nat.add j d) k) = true →
+    2 * (cos (OfNat.ofNat j * t) * cos (OfNat.ofNat k * t)) =
+      cos (OfNat.ofNat s * t) + cos (OfNat.ofNat d * t) := by
+  simp only [Bool.and_eq_true, Nat.beq_eq, Nat.add_eq]
+  rintro ⟨sum, difference⟩
+  have plus : (OfNat.ofNat s : α) * t = OfNat.ofNat k * t + OfNat.ofNat j * t := by
+    rw [← sum, Semiring.ofNat_add]; grind
+  have minus : (OfNat.ofNat d : α) * t = OfNat.ofNat k * t - OfNat.ofNat j * t := by
+    rw [← difference, Semiring.ofNat_add]; grind
+  rw [plus, minus, cos_add, Reals.cos_sub]
+  grind
+theorem cos_supplement (j k n : Nat) : (Nat.beq (Nat.add j k) n && Nat.ble 1 n) = true →
+    cos (OfNat.ofNat j * (pi / OfNat.ofNat n) : α) = -cos (OfNat.ofNat k * (pi / OfNat.ofNat n)) := by
+  simp only [Bool.and_eq_true, Nat.beq_eq, Nat.add_eq, Nat.ble_eq]
+  rintro ⟨sum, positive⟩
+  have whole : (OfNat.ofNat n : α) * (pi / OfNat.ofNat n) = pi := by
+    rw [CommSemiring.mul_comm, Field.div_mul_cancel (ne_of_pos (ofNat_pos positive))]
+  generalize (pi / OfNat.ofNat n : α) = t at whole
+  rw [← sum, Semiring.ofNat_add, Semiring.right_distrib] at whole
+  have turned : (OfNat.ofNat j : α) * t = pi / 2 - (OfNat.ofNat k * t - pi / 2) := by grind
+  have back : (OfNat.ofNat k : α) * t - pi / 2 = -(pi / 2 - OfNat.ofNat k * t) := by grind
+  rw [turned, cos_complement, back, sin_neg, sin_complement]
 theorem sin_pos (a : α) : 0 < a → a < pi → 0 < sin a := Reals.sin_pos a
 theorem cos_pos (a : α) : -(pi / 2) < a → a < pi / 2 → 0 < cos a := fun _ _ =>
   sin_complement a ▸ sin_pos _ (by grind) (by grind)

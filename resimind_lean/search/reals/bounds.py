@@ -1,5 +1,6 @@
 """Closed comparisons, by the kernel's own interval arithmetic. Arb finds the precision and hints."""
 
+from contextlib import suppress
 from itertools import count
 from typing import Literal
 
@@ -7,15 +8,14 @@ from flint import arb, ctx, fmpq, fmpz
 
 from resimind_lean.search.clock import check_time
 from resimind_lean.search.reals.definitions import unfolded
-from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE, MOST_BITS
-from resimind_lean.search.reals.numeric import Number, allows, as_fraction, precision, sign, value
+from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE
+from resimind_lean.search.reals.numeric import Number, allows, as_fraction, sign, value
 from resimind_lean.search.reals.proofs import Fact, Step
-from resimind_lean.terms.term import Claim, Leaves, Term, evaluate
-from resimind_lean.terms.values import exact
+from resimind_lean.terms.term import Claim, Term
 
 _SMOOTH = frozenset("@0:pi @1:abs @1:exp @1:sin @1:cos @1:ln @1:arctan @2:root".split())
 _PI = fmpq(628318530717958647693, 2 * 10**20), fmpq(1, 2 * 10**20)  # As the table bounds it.
-_FEWEST_BITS = 16
+_FEWEST_BITS, _USUAL_BITS = 16, 64
 _GUARD_BITS = 8  # The kernel's balls are somewhat wider than Arb's.
 
 
@@ -58,33 +58,22 @@ class _Estimate:
         return result + arb(0, 1) * magnitude * fmpq(1, 2**self.bits)
 
 
-def _side(difference: Term) -> tuple[int, list[list[str]]] | None:
+def _side(difference: Term, most_bits: int) -> tuple[int, list[list[str]]] | None:
     """The sign of the difference with the hints that show it, or None if no precision shows it."""
     for doublings in count():
-        bits = _FEWEST_BITS << doublings
-        if bits > MOST_BITS:
+        bits = _FEWEST_BITS << 2 * doublings
+        if bits > most_bits:
             return None
         check_time()
         estimate = _Estimate(bits)
-        found: Number
-        try:
-            with precision(2 * bits + 128):
-                found = evaluate(difference, Leaves[Number](exact, exact), estimate.call)
-        except ZeroDivisionError:
-            found = arb(0, 1)
-        if isinstance(found, fmpq) or sign(found):
-            return sign(found), estimate.hints
-        if (
-            bits >= 128
-            and isinstance(found, arb)
-            and found.rad() < arb(2) ** -56
-            and "@0:pi" in difference
-        ):
-            return None  # More bits would not help, since π has only twenty places.
+        with suppress(ZeroDivisionError):
+            found = value(difference, bits=2 * bits + 128, call=estimate.call)
+            if isinstance(found, fmpq) or sign(found):
+                return sign(found), estimate.hints
     return None
 
 
-def by_bounds(claim: Claim) -> Fact | Literal[False] | None:
+def by_bounds(claim: Claim, most_bits: int = _USUAL_BITS) -> Fact | Literal[False] | None:
     """Returns the claim's proof, False if the bounds show it to be false, or None if they cannot tell."""
     relation, lhs, rhs = claim.oriented()
     if any(token[0] == "$" for side in (lhs, rhs) for token in side):
@@ -93,7 +82,7 @@ def by_bounds(claim: Claim) -> Fact | Literal[False] | None:
     difference = (*lhs, *rhs, "-")
     if any(token[0] == "@" and token not in _SMOOTH for token in difference):
         return None
-    if not (found := _side(difference)):
+    if not (found := _side(difference, most_bits)):
         return None
     return allows(relation, found[0]) and Fact(
         claim, Step("bounds", [relation, lhs, rhs, tuple(found[1])])

@@ -68,7 +68,9 @@ class Investigation:
             return self._derivation(self._goal, fact)
         if found := self.refutation(_MANY):
             return found
-        fact = None if is_closed(goal.as_term()) and not self._hyps else self._scope.insist(goal)
+        if is_closed(goal.as_term()) and not self._hyps:
+            return self._refuted_at({})  # The sides may differ by less than was visible.
+        fact = self._scope.insist(goal)
         return fact and self._derivation(self._goal, fact)
 
     def refutation(self, tries: int = _FEW) -> Derived | None:
@@ -76,15 +78,13 @@ class Investigation:
         stated = [*self._hyps, self._goal.negation()]
         if not all(map(_is_evaluable, stated)):
             return None
-        for point in islice(
-            self._points([*(each.formula for each in self._needed), *stated], tries),
-            _MOST_POINTS_PROVED,
-        ):
-            point = {name: self._tidy(term) for name, term in point.items()}
-            claim = statement(self._goal, self._hyps, point).goal
-            if fact := self._closed.insist(claim, thorough=False):
-                return Derived(encode(fact), self._goal, point=point)
-        return None
+        points = self._points([*(each.formula for each in self._needed), *stated], tries)
+        return next(filter(None, map(self._refuted_at, islice(points, _MOST_POINTS_PROVED))), None)
+
+    def _refuted_at(self, point: Point) -> Derived | None:
+        point = {name: self._tidy(term) for name, term in point.items()}
+        fact = self._closed.insist(statement(self._goal, self._hyps, point).goal, thorough=False)
+        return Derived(encode(fact), self._goal, point=point) if fact else None
 
     def _tidy(self, term: Term) -> Term:
         tidy = self._closed.rewriter.tidy(Expr(term)).claim.rhs

@@ -58,7 +58,7 @@ def _value_of(term: Term) -> str:
     real, imaginary = (value(part.term) for part in _parts(term))
     if not sign(imaginary):
         return _shown(real)
-    unit = f"{_shown(abs(imaginary))}*i".removeprefix("1*")
+    unit = f"{_shown(imaginary).lstrip('-')}*i".removeprefix("1*")
     if not sign(real):
         return f"-{unit}" if imaginary < 0 else unit
     return f"{_shown(real)} {'-' if imaginary < 0 else '+'} {unit}"

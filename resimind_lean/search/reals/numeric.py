@@ -29,6 +29,7 @@ from resimind_lean.terms.values import exact
 Number = fmpq | arb
 Values = Mapping[str, Any]
 """From tokens, such as `$x`, to numbers."""
+Call = Callable[[str, list[Any]], Any]
 BITS = 192
 _STEP = fmpq(1, 2**32)  # Of a difference quotient, whose error is then near its square.
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
@@ -97,6 +98,8 @@ def _root(n: fmpq, a: Number) -> Number:
 def _power(a: Number, b: Number) -> Number:
     if not (isinstance(b, fmpq) and b.q == 1):
         return _exp(b * _ln(a)) if sign(a) else fmpq(0)
+    if isinstance(a, arb) and not sign(a) and b > 0:  # Arb has no power of a ball round zero.
+        return arb(0, 1) * arb(abs(a)).upper() ** b.p
     if isinstance(a, arb):
         return _divide(fmpq(1), a ** (-b.p)) if b < 0 else a**b.p
     if a.height_bits() <= 1 and b:
@@ -201,7 +204,7 @@ def _bound(whole: Term, index: str, values: Values) -> Number:
     return result
 
 
-def _value(term: Term, values: Values) -> Any:
+def _value(term: Term, values: Values, call: Call = _call) -> Any:
     binders, end = {}, len(term)
     while end:
         start = start_of(term, end) if bound_by(term[end - 1]) else end - 1
@@ -226,17 +229,17 @@ def _value(term: Term, values: Values) -> Any:
             raise KeyError(token)
         else:
             first = len(stack) - arity(token)
-            stack[first:] = [_call(name_of(token), stack[first:])]
+            stack[first:] = [call(name_of(token), stack[first:])]
     return stack[0]
 
 
-def value(term: Term, values: Values | None = None, bits: int = BITS) -> Number:
-    """Returns the value of a real term.
+def value(term: Term, values: Values | None = None, bits: int = BITS, call: Call = _call) -> Number:
+    """Returns the value of a real term. `call` takes a function's name and arguments.
 
     Raises `ZeroDivisionError` where it has none, `KeyError` for an unknown, and `GaveUp` at a limit.
     """
     with precision(bits):
-        result: Number = _value(term, values or {})
+        result: Number = _value(term, values or {}, call)
     return result
 
 

@@ -8,7 +8,9 @@ from resimind_lean.search.ideal import isolated
 from resimind_lean.search.reals import cases, generators, integers, monotone
 from resimind_lean.search.reals.atoms import Expansion, atoms_of, is_closed
 from resimind_lean.search.reals.bounds import by_bounds
+from resimind_lean.search.reals.cosines import by_cosines
 from resimind_lean.search.reals.factor_signs import by_factors
+from resimind_lean.search.reals.limits import MOST_BITS
 from resimind_lean.search.reals.numeric import allows
 from resimind_lean.search.reals.polynomial import Problem, annihilator, outer_divisors
 from resimind_lean.search.reals.proofs import (
@@ -29,6 +31,9 @@ from resimind_lean.search.reals.rules import angles, sums
 from resimind_lean.terms.building import Expr
 from resimind_lean.terms.functions import is_integer
 from resimind_lean.terms.term import FALSE, Claim, Term, has_calls, is_name, nonzero, sides
+
+_INVERSES = frozenset("@1:ln @2:log @1:arctan @1:arcsin @1:arccos".split())
+"""Without one of these, denying a closed claim gives nothing to work on."""
 
 
 class Scope:
@@ -164,15 +169,17 @@ class Scope:
         # Bounds could not tell the sides apart, so they may well be equal.
         equal = Claim("=", goal.lhs, goal.rhs)
         if goal.relation != "=":
-            if not allows(goal.relation, 0):
-                return None
-            return Problem(goal, [self.need(equal), *divided]).solve()
+            if allows(goal.relation, 0) and (same := self.prove(equal)):
+                return Problem(goal, [same, *divided]).solve()
+            return by_bounds(goal, MOST_BITS) or None
         if (
             len(divided) > FEW_DIVISORS
             and not (gap := self.rewriter.by_summands(Expr(goal.difference()))).is_trivial
         ):
             zero = trans(gap, self.need(gap.value.equals(0)))
             return law("eq_of_sub", goal, Expr(goal.lhs), Expr(goal.rhs), zero)
+        if fact := by_cosines(self, goal, divided):
+            return fact
         facts = [each for each in self.bearing_on([goal]) if each.claim.relation in ("=", "!=")]
         if fact := Problem(goal, [*facts, *divided]).by_equations():
             return fact
@@ -220,7 +227,12 @@ class Scope:
         if p.relation != "=" or claim.relation != "or":
             if fact := self.prove(claim):
                 return fact
-            if not self.given and claim.relation not in ("=", "or") and is_closed(claim.as_term()):
+            if (
+                not self.given
+                and claim.relation != "or"
+                and is_closed(claim.as_term())
+                and _INVERSES.isdisjoint(claim.as_term())
+            ):
                 return None
         holds, fails = assume(p), assume(p.negation())
         if claim.relation == "or":
