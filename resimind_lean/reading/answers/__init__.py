@@ -1,0 +1,1 @@
+"""Finding the formulas in a whole answer, with the words round each."""
