@@ -17,10 +17,10 @@ from time import perf_counter
 from community_repl import Repl
 
 from resimind_lean import Session
-from resimind_lean.errors import InputError
 from resimind_lean.lean.toolchain import find_toolchain
-from resimind_lean.reading.documents import read_document
-from resimind_lean.reading.draft import read_claims
+from resimind_lean.reading.answers.answer import steps_of
+from resimind_lean.reading.answers.formulas import formulas_in
+from resimind_lean.reading.answers.links import read_links
 from resimind_lean.search.clock import GaveUp
 from resimind_lean.search.reals.atoms import is_closed
 from resimind_lean.search.reals.numeric import holds
@@ -90,12 +90,12 @@ def closed_formulas(path: Path) -> dict[str, tuple[Claim, str]]:
     """Each distinct closed link that both sides can state, by its text."""
     found = {}
     for line in path.read_text().splitlines():
-        for row in read_document("\n\n".join(json.loads(line)["solution"]), "", tex=False):
-            with suppress(InputError):
-                for claim in read_claims(row.fields)[0]:
+        for step in steps_of(json.loads(line))[1:]:
+            for formula in formulas_in(step.text, step.spans):
+                for link in read_links(formula.piece).links if formula.piece.relations else ():
                     with suppress(KeyError, ZeroDivisionError, GaveUp):
-                        if is_closed(claim.as_term()) and claim.lhs != claim.rhs:
-                            found[PLAIN.claim(claim)] = claim, stated(claim)
+                        if is_closed(link.claim.as_term()) and link.claim.lhs != link.claim.rhs:
+                            found[PLAIN.claim(link.claim)] = link.claim, stated(link.claim)
     return found
 
 

@@ -3,8 +3,10 @@
 A row has its time-out once for all of its searches, and once more for all of the kernel's work.
 """
 
+from collections.abc import Sequence
 from math import inf
 from time import monotonic
+from typing import Any
 
 from resimind_lean.chains.ambiguity import refuse_ambiguity
 from resimind_lean.chains.derivation import Derivation
@@ -15,15 +17,13 @@ from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.worker import Allowance
-from resimind_lean.reading.constants import comparisons
-from resimind_lean.reading.documents import states_a_condition
 from resimind_lean.reading.draft import Draft
 from resimind_lean.reading.limits import too_large
 from resimind_lean.reading.rows import Row, printable
 from resimind_lean.reading.scanning import ReadError, TooLargeError
 from resimind_lean.search.clock import Limit
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.term import sides
+from resimind_lean.terms.term import Claim, sides
 
 _HURRIED_CHARACTERS = 200_000
 _HURRIED_MAGNITUDE = 20_000
@@ -58,13 +58,10 @@ class PendingChain:
             self._unchecked = ChainResult(id=row.id, status="unknown", residual=residual)
             return
         except ReadError as error:
-            formula = (str(row.fields.get("latex", row.fields.get("text", "")))).strip()
-            cause = error.cause.partition(": two sides")[0]
             self._unchecked = ChainResult(
                 id=row.id,
                 status="invalid",
                 error=printable(row.describe(error, draft.texts.get(error.part, ""))),
-                skipped=f"{formula}: {cause}" if row.optional else None,
             )
             return
         chain = derivation.chain
@@ -82,21 +79,27 @@ class PendingChain:
         if self._unchecked is not None:
             return self._unchecked
         links, theorems = zip(*(link.result() for link in self._links), strict=True)
-        decisive = min(links, key=_rank)
-        return ChainResult(
-            id=self._id,
-            status=decisive.status,
-            first_error=decisive.number if decisive.status in ("refuted", "undefined") else None,
-            counterexample=decisive.counterexample,
-            conditions=tuple(dict.fromkeys(c for link in links for c in link.conditions)),
-            domain=tuple(dict.fromkeys(c for link in links for c in link.domain)),
-            repair=decisive.repair,
-            residual=decisive.residual,
-            hyps=tuple(map(PLAIN.claim, self._given)),
-            given=self._given,
-            links=links,
-            theorems=theorems,
-        )
+        return ChainResult(id=self._id, **summary(links, theorems, self._given))
+
+
+def summary(
+    links: Sequence[LinkResult], theorems: Sequence[Any], given: Sequence[Claim]
+) -> dict[str, Any]:
+    """Returns the fields of a chain's result: those of its first failing link, or else of its weakest."""
+    decisive = min(links, key=_rank)
+    return {
+        "status": decisive.status,
+        "first_error": decisive.number if decisive.status in ("refuted", "undefined") else None,
+        "counterexample": decisive.counterexample,
+        "conditions": tuple(dict.fromkeys(c for link in links for c in link.conditions)),
+        "domain": tuple(dict.fromkeys(c for link in links for c in link.domain)),
+        "repair": decisive.repair,
+        "residual": decisive.residual,
+        "hyps": tuple(map(PLAIN.claim, given)),
+        "given": given,
+        "links": links,
+        "theorems": theorems,
+    }
 
 
 def _derive(row: Row, draft: Draft, kernel: Kernel, *, hurried: bool) -> Derivation:
@@ -109,25 +112,7 @@ def _derive(row: Row, draft: Draft, kernel: Kernel, *, hurried: bool) -> Derivat
         raise TooHardError
     derivation = Derivation(chain, kernel)
     refuse_ambiguity(draft, derivation)
-    if row.optional and _sets_the_scene(derivation):
-        raise ReadError("it states a condition, not an identity")
     return derivation
-
-
-def _sets_the_scene(derivation: Derivation) -> bool:
-    (_, link, _), *others = derivation.links
-    if (
-        others
-        or set(link.hyps).difference(derivation.chain.implied)
-        or link.likely not in ("refuted", "unknown")
-    ):
-        return False
-    # An equation that no values could satisfy is a mistake wherever it stands.
-    return all(map(states_a_condition, comparisons([link.goal]))) and not (
-        link.goal.relation == "="
-        and derivation.kernel.decide(link.goal.negation(), link.hyps, seconds=1).verdict().status
-        == "proved"
-    )
 
 
 def _rank(link: LinkResult) -> int:

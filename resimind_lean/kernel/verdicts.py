@@ -93,21 +93,31 @@ class Pending:
             else _statement(goal, self.hyps, found, kernel.reals)
         )
         self._submission: Submission | None = None
+        self._kernel, self._unsent = kernel, None
         if isinstance(stated, NoAnswer):
             self._verdict = Verdict("unknown", cause=stated)
         else:
-            self._verdict, request = stated
-            self._submission = Submission(kernel.pool, request, kernel.allowance)
+            self._verdict, self._unsent = stated
         self.likely = self._verdict.status
         """The status that is due if the kernel accepts. It only helps to plan further work."""
+        self.point = self._unsent.point if self._unsent else None
+        """The counterexample that is offered, likewise."""
+
+    def sent(self) -> "Pending":
+        """Hands it to the kernel, unless that is done already, and returns it."""
+        if self._unsent:
+            self._submission = Submission(self._kernel.pool, self._unsent, self._kernel.allowance)
+            self._unsent = None
+        return self
 
     def done(self) -> bool:
         """Whether `verdict` would return at once."""
+        self.sent()
         return not self._submission or self._submission.done()
 
     def verdict(self) -> Verdict:
         """Waits for the kernel."""
-        if submission := self._submission:
+        if submission := self.sent()._submission:
             with nullcontext() if submission.done() else paused():
                 theorem = submission.outcome()
             if isinstance(theorem, NoAnswer):
@@ -133,17 +143,24 @@ class Kernel(NamedTuple):
         *,
         seconds: float | None = None,
         prove: bool = True,
+        thorough: bool = True,
+        eager: bool = True,
         first: Callable[[Claim, Sequence[Claim], float], Suggestion | None] | None = None,
     ) -> Pending:
         """Searches for `seconds`, by default the pool's time-out, and submits what it finds.
 
-        Without `prove` it looks only for a counterexample. `first` is a search to try before ours.
+        Without `prove` it looks only for a counterexample. A `thorough` search may use all its time.
+        Unless it is `eager`, the kernel is asked only once the verdict is wanted. `first` is a search
+        to try before ours.
         """
         seconds = seconds or self.pool.settings.timeout
         found = first(goal, hyps, seconds) if first else None
         if found is None:
-            found = suggesting.suggest(goal, hyps, seconds, prove=prove, reals=self.reals)
-        return Pending(self, goal, hyps, found)
+            found = suggesting.suggest(
+                goal, hyps, seconds, prove=prove, thorough=thorough, reals=self.reals
+            )
+        pending = Pending(self, goal, hyps, found)
+        return pending.sent() if eager else pending
 
 
 Stated = tuple[Verdict, Certify] | NoAnswer

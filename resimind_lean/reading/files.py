@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from resimind_lean.errors import InputError
-from resimind_lean.reading.documents import read_document
 from resimind_lean.reading.limits import MAX_CHARACTERS
 from resimind_lean.reading.rows import REPEATED, Row
 from resimind_lean.reading.scanning import NOT_UTF8, ReadError
@@ -51,7 +50,7 @@ def read_stream(stream: TextIO, source: str, form: str | None = None) -> Iterato
         case "csv" | "tsv":
             return read_table(_bounded_lines(stream), source)
         case "markdown" | "tex" as kind:
-            return read_document(stream.read(), source, tex=kind == "tex")
+            return iter([Row({"id": source, "solution": stream.read()}, source, document=kind)])
         case "text" | "jsonl" as kind:
             return read_lines(_bounded_lines(stream), source, json_only=kind == "jsonl")
     raise InputError(f"the format {form!r} is none of {', '.join(dict.fromkeys(FORMATS.values()))}")

@@ -32,8 +32,8 @@ class Row:
     typed: Mapping[str, int] = field(default_factory=dict)
     """For each field that is the file's own text, the line on which it starts."""
     problem: ReadError | None = None
-    optional: bool = False
-    """From a document, where not every formula is a claim."""
+    document: str = ""
+    """The format, if the row is a file or a part of one that holds a whole answer."""
 
     @property
     def id(self) -> str | int:

@@ -45,12 +45,18 @@ Suggestion = Certificate | Point | Derived | NoAnswer
 
 
 def suggest(
-    goal: Claim, hyps: Sequence[Claim], seconds: float, *, prove: bool = True, reals: bool = True
+    goal: Claim,
+    hyps: Sequence[Claim],
+    seconds: float,
+    *,
+    prove: bool = True,
+    thorough: bool = True,
+    reals: bool = True,
 ) -> Suggestion:
     """Returns a certificate, a counterexample, or the reason why `seconds` brought neither.
 
     Without `prove` it skips the search for a proof, but still settles divisors and identities.
-    Without `reals` every function is opaque, and a counterexample is rational.
+    Without `thorough` it skips the methods that may take seconds. Without `reals` every function is opaque, and a counterexample is rational.
     """
     try:
         with Limit(seconds):
@@ -58,10 +64,10 @@ def suggest(
             if reals and is_beyond_polynomials([goal, *hyps]):
                 from resimind_lean.search.reals.deciding import Investigation
 
-                found = Investigation(goal, hyps).run(prove=prove)
+                found = Investigation(goal, hyps).run(prove=prove, thorough=thorough)
                 check_time()
                 return found or _unsolved([goal, *hyps])
-            return _Investigation(goal, hyps, reals=reals).run(prove)
+            return _Investigation(goal, hyps, reals=reals).run(prove, thorough)
     except GaveUp as limit:
         return limit.cause
     except InputError as error:
@@ -90,7 +96,7 @@ class _Investigation:
         self.equalities = list(self.congruences.found) if self.congruences else []
         self.divisors = Divisors(self.congruences.conditions if self.congruences else [])
 
-    def run(self, prove: bool) -> Suggestion:
+    def run(self, prove: bool, thorough: bool) -> Suggestion:
         given = [*self.equalities, *self.hyps]
         identity = self.search.is_identity(self.goal)
         if not identity and (point := self.counterexample(_FEW)) is not None:
@@ -107,10 +113,10 @@ class _Investigation:
             return self.certificate(self.goal, Absurd(fact(self.goal.negation())))
         if found := self.irrational_counterexample(known):
             return found
-        if prove and (proof := self.search.prove(self.goal, known, thorough=True)):
+        if prove and (proof := self.search.prove(self.goal, known, thorough=thorough)):
             vacuous = self.hyps and self.ignores_goal(proof, known)
             return self.certificate(FALSE if vacuous else self.goal, proof)
-        if prove and (point := self.counterexample(_MANY)) is not None:
+        if prove and thorough and (point := self.counterexample(_MANY)) is not None:
             return point
         check_time()
         return _unsolved(self.claims)

@@ -50,7 +50,7 @@ class Investigation:
         self._shown: dict[Claim, Fact] = {}
         self._has_point: dict[tuple[Claim, ...], bool] = {}
 
-    def run(self, *, prove: bool) -> Derived | None:
+    def run(self, *, prove: bool, thorough: bool = True) -> Derived | None:
         """Returns whichever derivation it finds first. Without `prove` it only tries to refute."""
         if found := self.refutation(_FEW if prove else _MANY):
             return found
@@ -62,10 +62,12 @@ class Investigation:
             return self._derivation(FALSE, absurd) if settled is True else settled or None
         settled = self._settle(self._needed)
         if settled is not True:
-            return settled or self.refutation(_MANY)
+            return settled or (self.refutation(_MANY) if thorough else None)
         goal = with_sorts(self._goal)
         if fact := self._scope.insist(goal, thorough=False):
             return self._derivation(self._goal, fact)
+        if not thorough:
+            return None
         if found := self.refutation(_MANY):
             return found
         if is_closed(goal.as_term()) and not self._hyps:

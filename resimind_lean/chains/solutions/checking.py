@@ -1,0 +1,182 @@
+"""A row with a whole answer to its result, as `chains.checking` does for a chain."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import inf
+from time import monotonic
+from typing import NamedTuple
+
+from resimind_lean.chains.checking import summary
+from resimind_lean.chains.derivation import Link
+from resimind_lean.chains.links import PendingLink
+from resimind_lean.chains.solutions.results import FormulaResult, Role, SolutionResult
+from resimind_lean.chains.solutions.roles import Judge, Judged, Place
+from resimind_lean.errors import TooHardError
+from resimind_lean.kernel.verdicts import Kernel
+from resimind_lean.lean.scheduler import Pool
+from resimind_lean.lean.worker import Allowance
+from resimind_lean.reading.answers import cues
+from resimind_lean.reading.answers.answer import Step, steps_of
+from resimind_lean.reading.answers.formulas import Formula, formulas_in
+from resimind_lean.reading.answers.links import read_links
+from resimind_lean.reading.answers.pieces import Piece
+from resimind_lean.reading.rows import Row, printable
+from resimind_lean.reading.scanning import ReadError
+from resimind_lean.search.clock import GaveUp, Limit, check_time
+
+_RANKS = ("refuted", "unknown", "conditional", "proved")
+_UNANSWERED = ("setup", "crash", "closed", "cancelled")
+
+
+def is_solution(row: Row) -> bool:
+    """Returns whether the row holds a whole answer, and not a chain."""
+    return row.fields.get("solution") is not None
+
+
+class _Entry(NamedTuple):
+    place: Place
+    judged: list[Judged]
+    links: list[PendingLink]
+    problem: str | None
+
+
+class PendingSolution:
+    """Making one judges every formula, and leaves the kernel's work under way.
+
+    `patience` and `spent` are as for `PendingChain`, and so is `TooHardError`.
+    """
+
+    def __init__(
+        self, pool: Pool, row: Row, *, repair: bool, patience: float = inf, spent: float = 0
+    ) -> None:
+        self._row, self._steps, self._entries = row, list[Step](), list[_Entry]()
+        self._error: str | None = None
+        self._is_readable = True
+        timeout, start = pool.settings.timeout, monotonic()
+        kernel = Kernel(pool, Allowance(timeout, grace=min(timeout / 4, 1)))
+        try:
+            if row.problem:
+                raise row.problem
+            self._steps = steps_of(
+                row.fields, tex=row.document == "tex", line=row.line if row.document else 1
+            )
+            with Limit(timeout - spent, patience):
+                self._entries += _judged(self._steps, kernel, repair)
+        except TooHardError:
+            raise TooHardError(min(monotonic() - start, patience)) from None
+        except GaveUp as limit:
+            self._error = limit.cause.reason
+        except ReadError as error:
+            self._error, self._is_readable = printable(f"line {row.line}: {error.cause}"), False
+
+    def done(self) -> bool:
+        """Whether `result` would return at once."""
+        return all(link.done() for entry in self._entries for link in entry.links)
+
+    def result(self) -> SolutionResult:
+        """Waits for the kernel."""
+        formulas = tuple(map(self._formula, self._entries))
+        first = next((each.step for each in formulas if each.status == "refuted"), None)
+        # A claim that the searches settled and the kernel did not may hide the first error.
+        unanswered = (
+            each.residual.reason for each in formulas if each.status == "unknown" and each.residual
+        )
+        error = self._error or next(unanswered, None)
+        status = "refuted" if first else "unknown" if error else "unrefuted"
+        return SolutionResult(
+            id=self._row.id,
+            status=status if self._is_readable else "invalid",
+            first_error_step=first,
+            counts=dict(Counter(each.status for each in formulas if each.step)),
+            formulas=formulas,
+            error=None if first else error,
+            steps=tuple(printable(step.text) for step in self._steps),
+            is_document=bool(self._row.document),
+            markup=tuple(step.spans for step in self._steps),
+        )
+
+    def _formula(self, entry: _Entry) -> FormulaResult:
+        place, row = entry.place, self._row
+        step, (start, end) = self._steps[place.step], place.formula.piece[:2]
+        line, column = (
+            step.line + step.text.count("\n", 0, start),
+            start - step.text.rfind("\n", 0, start),
+        )
+        claims = [each for each in entry.judged if each.pending]
+        roles: list[Role] = [each.role for each in entry.judged]
+        role = next((role for role in ("claim", "definition", "given") if role in roles), "skipped")
+        notes = (each.note for each in (*claims, *entry.judged) if each.note)
+        fields = {
+            "id": f"{row.source or 'text'}:{line}:{column}"
+            if row.document
+            else f"{row.id}:{place.number}",
+            "status": "skipped" if role == "skipped" else "assumed",
+            "note": next(notes, entry.problem),
+        }
+        if claims:
+            links, theorems = zip(*(link.result() for link in entry.links), strict=True)
+            given = tuple(
+                dict.fromkeys(hyp for each in claims if each.pending for hyp in each.pending.hyps)
+            )
+            fields |= summary(links, theorems, given)
+        return FormulaResult(
+            **fields,
+            number=place.number,
+            step=place.step,
+            line=line,
+            column=column,
+            text=printable(step.text[start:end]),
+            role=role,
+            uses=tuple(sorted({number for each in claims for number in each.uses})),
+            span=(start, end),
+        )
+
+
+def _judged(steps: Sequence[Step], kernel: Kernel, repair: bool) -> Iterator[_Entry]:
+    judge, number = Judge(kernel), 0
+    previous: Piece | None = None
+    lead = ""
+    for index, step in enumerate(steps):
+        formulas = list(formulas_in(step.text, step.spans, previous))
+        for position, formula in enumerate(formulas):
+            check_time()
+            lead += f"{formula.lead}"
+            if not formula.piece.relations or (
+                formula.piece.members[-1].text == "" and len(formula.piece.relations) == 1
+            ):
+                lead += "¤"
+                continue
+            number += 1
+            place = Place(
+                formula._replace(lead=lead),
+                number,
+                index,
+                step.text,
+                _is_listed(formulas, position),
+            )
+            judge.enter(place)
+            lead, reading = "", read_links(formula.piece)
+            judged = [judge.link(place, link) for link in reading.links]
+            links = [
+                PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
+                for link, each in zip(reading.links, judged, strict=True)
+                if each.pending
+            ]
+            yield _Entry(place, judged, links, reading.problem)
+        last = formulas[-1] if formulas else None
+        previous = last.piece if last and index and not last.after.strip(" \n.,") else None
+        lead = f"{lead} {step.text[last.piece.end if last else 0 :]} "[-2000:] if index else ""
+
+
+def _is_listed(formulas: Sequence[Formula], position: int) -> bool:
+    """Whether a formula beside this one gives the same name another value."""
+    own = formulas[position].piece.members[0].text
+    for first in range(max(position - 1, 0), min(position + 1, len(formulas) - 1)):
+        other = formulas[first if first < position else first + 1].piece
+        joint = formulas[first + 1].lead
+        is_or = re.search(r"\bor\b", joint) and len(joint) < 20
+        is_same = other.members[0].text == own or (not other.relations and first == position)
+        if is_or or (is_same and re.search(r",|and", joint) and cues.ALTERNATIVE.fullmatch(joint)):
+            return True
+    return False

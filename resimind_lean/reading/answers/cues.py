@@ -1,0 +1,94 @@
+"""The words that tell a formula's role. They are data: every rule that reads prose looks here.
+
+A wrong guess from these may cost a missed error, and must not cause a false alarm. So the lists
+that excuse a formula are wide, and the one that accuses it, `REWRITES`, is narrow.
+"""
+
+import re
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _any(alternatives: str) -> re.Pattern[str]:
+    """Matches from the start of a word. A space in an alternative is written `_`."""
+    return re.compile(
+        rf"(?<![a-z])(?:{'|'.join(alternatives.split()).replace('_', ' ')})", re.IGNORECASE
+    )
+
+
+LINKING = _words(
+    """and or so for if when where since because which then thus hence therefore but gives is are was
+    were be with while as that implies given otherwise whenever i we yields means becomes equals get
+    let from by using substituting solving"""
+)
+"""Words that end a formula."""
+PREPOSITIONS = _words("of to in on at it an he up no do my us")
+NO_UNIT = _words(
+    "times plus minus divided multiplied over squared cubed factorial choose mod modulo remainder r than to from"
+)
+"""Words after a number that change it, and so are never dropped as its unit."""
+JOINS_NUMBERS = NO_UNIT | _words("of by half twice double triple less more out with")
+"""Words beside arithmetic that may make it part of something longer."""
+
+SCALES = _words(
+    """hundred hundreds thousand thousands million millions billion billions trillion dozen dozens
+    percent cent cents half halves third thirds quarter quarters fourths fifths tenths tens pair pairs
+    k radian radians rad base binary"""
+)
+"""Units that may multiply their number."""
+MEASURES = tuple(
+    map(
+        _words,
+        (
+            "second sec minute min hour hr h day week month year decade",
+            "mm cm m km millimeter centimeter meter metre kilometer in inch inche ft foot feet yd yard mi mile",
+            "mg g kg gram kilogram lb pound oz ounce ton",
+            "ml l milliliter liter litre cup pint quart gallon tablespoon teaspoon oz ounce",
+            "dollar nickel dime penny pennie",
+            "degree turn revolution rotation",
+        ),
+    )
+)
+"""Units that convert into each other, without a final s."""
+CONVERSIONS = (12, 24, 60, 100, 1000, 3600)
+
+OPENS_SCOPE = _any(
+    r"""(?:sub)?cases?\b suppos assum if\b when\b try tri(?:es|al) test check verif option scenario
+    possibilit alternativ another either otherwise example instance similarly likewise again instead
+    re-?(?:evaluat|examin|calculat|check|consider|visit|assess) correct wlog without_loss take\b taking_§
+    choos(?:e|ing)_§ consider for_§ for_(?:the_)?(?:first|second|third|other|next|point|root|solution) at_§ with_§
+    (?:set|setting|put|putting|let|letting|plug|plugging|substitut\w+|using|use)_(?:in_|back_)?§"""
+)
+"""Before a formula, where `§` stands for it or for another: what was supposed so far no longer holds."""
+SETS = _any(
+    r"""let\b denot defin set(?:ting)?\b given need want must should requir such_that so_that where\b whether
+    to_(?:find|show|prove|solve|get|have|make|satisfy) satisf condition constraint equat(?:e|ing) know
+    recall formula original problem have_to for_which intersect"""
+)
+"""Before a formula in its sentence: it is stated, and need not follow from anything."""
+DENIES = _any(
+    r"""contradict absurd impossib false untrue not\b no\b cannot can't doesn't don't isn't won't never invalid
+    incorrect wrong mistake error inconsisten fail reject discard extraneous however but\b too\b violat unless
+    discrepan instead wait oops typo revisit re-?(?:evaluat|examin|calculat|check|consider|assess) \? ✗ ❌"""
+)
+"""Near a formula: the text may itself say that it is false."""
+REWRITES = _any(
+    r"""simplif expand factor(?:ing|ed|s|i[sz]|_(?:the|out|it|this|both)) combin rearrang distribut rewrit isolat
+    both_sides each_side cross-?_?multipl complet(?:e|ing)_the_square reduces becomes"""
+)
+"""Before a formula: it is offered as another form of the one before, or of its own left side."""
+ROUNDS = _any(
+    r"""round nearest approx about\b roughly estimat whole integer floor ceil remainder quotient truncat
+    full\b complete at_least at_most left_?over multiples divisible"""
+)
+"""Near a division: its result may be a whole number on purpose."""
+MODULAR = _any(
+    r"mod\b modul remainder residue congruen (?:last|units?|ones|tens)_(?:\w+_)?digit base[-_]?(?:\d|§|two|three|four|five|six|seven|eight|nine|b\b) binary octal hexadec carry"
+)
+"""In a step: its numbers may be residues or digits."""
+ALTERNATIVE = re.compile(r"[\W\s]*(?:(?:or|and)\b[\W\s]*)?")
+"""All that stands between the members of a list of values."""
+QUALIFIES = re.compile(r"[\s,(]*(?:for|if|when|whenever|provided|unless|only)\b", re.IGNORECASE)
+"""After a formula: it holds only under a condition."""
