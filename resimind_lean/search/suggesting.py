@@ -72,6 +72,8 @@ def suggest(
         return limit.cause
     except InputError as error:
         return NoAnswer(str(error), "unsolved")
+    except ZeroDivisionError:
+        return _unsolved([goal, *hyps])
     except (OverflowError, RecursionError):
         return NoAnswer("it is too large for the search for a certificate", "limit")
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from math import isclose, tau
 
 from flint import arb, fmpq
 
@@ -10,63 +11,63 @@ from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.formulas import Formula
 from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.search.clock import GaveUp
-from resimind_lean.search.reals.numeric import as_fraction, value
+from resimind_lean.search.reals.numeric import exact_value, value
 from resimind_lean.terms.functions import IMAGINARY
-from resimind_lean.terms.term import Claim, Spelled, Term, operands, replaced, start_of
+from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, operands, replaced, start_of
 
 _CARRIED_ERROR = fmpq(1, 100)  # How far a result may be off if it came from rounded numbers.
 
 
-def sides_of(claim: Claim, point: Mapping[str, Term]) -> tuple[fmpq, fmpq] | None:
-    """Returns the two sides at a point, or very nearly, if they are real numbers."""
-    left, right = operands(claim.lhs) if claim.lhs[-1] == "@2:error" else claim[1:]
+def is_number(term: Term) -> bool:
+    """Returns whether the term is one number as written, perhaps with a sign."""
+    digits = [token for token in term if token != "~"]
+    return digits[0].isdigit() and (len(digits) == 1 or (isinstance(digits[-1], Spelled) and not any(isinstance(t, Spelled) for t in digits[:-1])))
+
+
+def _sides(claim: Claim, point: Mapping[str, Term]) -> list[fmpq]:
+    """The two sides at a point, or very nearly, if they are real numbers."""
+    pair = operands(claim.lhs) if claim.lhs[-1] == "@2:error" else claim[1:]
     values = {f"${name}": tuple(term) for name, term in point.items()}
     with suppress(GaveUp, ZeroDivisionError, KeyError):
-        if claim.relation not in ("and", "or") and IMAGINARY[0] not in claim.as_term():
-            a, b = (value(replaced(side, values)) for side in (left, right))
-            return tuple(x if isinstance(x, fmpq) else as_fraction(arb(x)) for x in (a, b))  # type: ignore[return-value]
-    return None
+        if claim.relation not in CONNECTIVES and IMAGINARY[0] not in claim.as_term():
+            return [exact_value(replaced(side, values)) for side in pair]
+    return []
 
 
 def _decimals(terms: Sequence[Term]) -> list[str]:
     return [t.text for term in terms for t in term if isinstance(t, Spelled) and "." in t.text]
 
 
-def last_place(term: Term) -> fmpq | None:
-    """Returns the unit of the last digit, if the term is one decimal."""
-    digits = [token for token in term if token != "~"]
+def _last_place(term: Term) -> fmpq | None:
+    """The unit of the last digit, if the term is one decimal."""
     written = _decimals([term])
-    if len(written) != 1 or not isinstance(digits[-1], Spelled) or start_of(digits, len(digits)):
+    if not written or not is_number(term):
         return None
-    places = len(re.match(r"\d*", written[0].partition(".")[2])[0])  # type: ignore[index]
+    places = sum(map(str.isdigit, written[0].partition(".")[2]))
     return fmpq(1, 10 ** (places + 2 * ("%" in written[0])))
 
 
-def is_nearly(claim: Claim, hyps: Sequence[Claim], left: fmpq, right: fmpq) -> bool:
+def _is_rounded(claim: Claim, hyps: Sequence[Claim], left: fmpq, right: fmpq) -> bool:
     """Whether rounding, here or in the numbers that went in, could explain the gap."""
     gap, size = abs(left - right), max(abs(left), abs(right))
-    if any((unit := last_place(side)) and gap < unit for side in claim[1:]):
-        return True
     is_approximate = claim.lhs[-1] == "@2:error"
-    inputs = [claim.lhs, *(side for hyp in hyps for side in hyp[1:])]
-    if not last_place(claim.rhs):
-        inputs.append(claim.rhs)
-    long = any(
-        len(re.sub(r"\D", "", text).lstrip("0")) > 2 or text[-2:] in ("33", "67")
-        for text in _decimals(inputs)
-    )
-    has_constant = bool(_decimals(claim[1:])) and any(
-        token[0] == "@" for token in claim.lhs + claim.rhs
-    )
-    if is_approximate and gap < (1 if claim.rhs == ("5", "10", "/") else 0):
+    pair = operands(claim.lhs) if is_approximate else claim[1:]
+    units = [unit for side in pair if (unit := _last_place(side))]
+    if gap < max(units, default=fmpq(is_approximate and is_number(pair[1]))):
         return True
-    return (long or has_constant or is_approximate) and gap <= size * _CARRIED_ERROR * (
-        1 + 4 * is_approximate
-    )
+    inputs = [*(side for side in pair if not is_number(side)), *(side for hyp in hyps for side in hyp[1:])]
+    figures = [re.sub(r"\D", "", text).strip("0") for text in _decimals(inputs)]
+    has_rounded_input = any(len(each) > 2 or each[-2:] in ("33", "66", "67") for each in figures)
+    has_constant = bool(_decimals(pair)) and any(token[0] == "@" for side in pair for token in side)
+    return (has_rounded_input or has_constant or is_approximate) and gap <= size * _CARRIED_ERROR
 
 
-def excuse_for(formula: Formula, link: ReadLink, step: str, left: fmpq, right: fmpq) -> str | None:
-    """Returns what else a false link may mean, given the values of its sides and its step's text."""
+def excuse_for(formula: Formula, link: ReadLink, step: str, claim: Claim, hyps: Sequence[Claim], point: Mapping[str, Term]) -> str | None:
+    """Returns what else a link may mean that fails at the point. `step` is the text of its step."""
+    cases = [sides for case in claim.parts("or") if (sides := _sides(case, point))]
+    if any(_is_rounded(case, hyps, *sides) for case, sides in zip(claim.parts("or"), cases, strict=False)):
+        return "it is right if it is rounded"
+    left, right = cases[0] if cases else (fmpq(0), fmpq(0))
     units = [unit for member in formula.piece.members for unit in member.units]
     written = f"{link.left.text} {link.right.text}"
     ratio = max(abs(left), abs(right)) / min(abs(left), abs(right)) if left and right else fmpq(0)
@@ -79,13 +80,8 @@ def excuse_for(formula: Formula, link: ReadLink, step: str, left: fmpq, right: f
         return "a percentage may be written as a plain number"
     if ratio in cues.CONVERSIONS and any(stems & family for family in cues.MEASURES):
         return "its units may convert it"
-    if "°" in written or "circ" in written:
-        if (
-            abs(ratio * fmpq(355, 113) / 180 - 1) < _CARRIED_ERROR
-            or (abs(left - right) * 113 / 710 + fmpq(1, 1000)).floor()
-            != (abs(left - right) * 113 / 710 - fmpq(1, 1000)).floor()
-        ):
-            return "it may compare directions, or degrees with a plain number"
+    if ("°" in written or "circ" in written) and _may_be_angles(left, right, ratio):
+        return "it may compare directions, or degrees with a plain number"
     if right.q == 1 and left.q != 1 and abs(left - right) < 1 and cues.ROUNDS.search(step):
         return "it may be rounded to a whole number"
     if (
@@ -97,6 +93,11 @@ def excuse_for(formula: Formula, link: ReadLink, step: str, left: fmpq, right: f
     if _runs_on(link.claim, left):
         return "it may be a running total, in which = means “and then”"
     return None
+
+
+def _may_be_angles(left: fmpq, right: fmpq, ratio: fmpq) -> bool:
+    turns = float(left - right) / tau
+    return isclose(float(ratio), 360 / tau, rel_tol=0.01) or isclose(turns, round(turns), abs_tol=1e-9)
 
 
 def _may_be_residue(link: ReadLink, left: fmpq, right: fmpq, step: str) -> bool:

@@ -5,13 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import inf
 from time import monotonic
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from resimind_lean.chains.checking import summary
 from resimind_lean.chains.derivation import Link
 from resimind_lean.chains.links import PendingLink
 from resimind_lean.chains.solutions.results import FormulaResult, Role, SolutionResult
-from resimind_lean.chains.solutions.roles import Judge, Judged, Place
+from resimind_lean.chains.solutions.roles import Judge, Judged
 from resimind_lean.errors import TooHardError
 from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.scheduler import Pool
@@ -21,12 +21,12 @@ from resimind_lean.reading.answers.answer import Step, steps_of
 from resimind_lean.reading.answers.formulas import Formula, formulas_in
 from resimind_lean.reading.answers.links import read_links
 from resimind_lean.reading.answers.pieces import Piece
+from resimind_lean.reading.answers.places import Place, places_in
 from resimind_lean.reading.rows import Row, printable
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.search.clock import GaveUp, Limit, check_time
 
-_RANKS = ("refuted", "unknown", "conditional", "proved")
-_UNANSWERED = ("setup", "crash", "closed", "cancelled")
+_ROLES: tuple[Role, ...] = ("claim", "definition", "given", "skipped")
 
 
 def is_solution(row: Row) -> bool:
@@ -83,10 +83,9 @@ class PendingSolution:
             each.residual.reason for each in formulas if each.status == "unknown" and each.residual
         )
         error = self._error or next(unanswered, None)
-        status = "refuted" if first else "unknown" if error else "unrefuted"
         return SolutionResult(
             id=self._row.id,
-            status=status if self._is_readable else "invalid",
+            status="invalid" if not self._is_readable else "refuted" if first else "unknown" if error else "unrefuted",
             first_error_step=first,
             counts=dict(Counter(each.status for each in formulas if each.step)),
             formulas=formulas,
@@ -105,9 +104,9 @@ class PendingSolution:
         )
         claims = [each for each in entry.judged if each.pending]
         roles: list[Role] = [each.role for each in entry.judged]
-        role = next((role for role in ("claim", "definition", "given") if role in roles), "skipped")
+        role = min(roles, key=_ROLES.index, default="skipped")
         notes = (each.note for each in (*claims, *entry.judged) if each.note)
-        fields = {
+        fields: dict[str, Any] = {
             "id": f"{row.source or 'text'}:{line}:{column}"
             if row.document
             else f"{row.id}:{place.number}",
@@ -134,49 +133,16 @@ class PendingSolution:
 
 
 def _judged(steps: Sequence[Step], kernel: Kernel, repair: bool) -> Iterator[_Entry]:
-    judge, number = Judge(kernel), 0
-    previous: Piece | None = None
-    lead = ""
-    for index, step in enumerate(steps):
-        formulas = list(formulas_in(step.text, step.spans, previous))
-        for position, formula in enumerate(formulas):
-            check_time()
-            lead += f"{formula.lead}"
-            if not formula.piece.relations or (
-                formula.piece.members[-1].text == "" and len(formula.piece.relations) == 1
-            ):
-                lead += "¤"
-                continue
-            number += 1
-            place = Place(
-                formula._replace(lead=lead),
-                number,
-                index,
-                step.text,
-                _is_listed(formulas, position),
-            )
-            judge.enter(place)
-            lead, reading = "", read_links(formula.piece)
-            judged = [judge.link(place, link) for link in reading.links]
-            links = [
-                PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
-                for link, each in zip(reading.links, judged, strict=True)
-                if each.pending
-            ]
-            yield _Entry(place, judged, links, reading.problem)
-        last = formulas[-1] if formulas else None
-        previous = last.piece if last and index and not last.after.strip(" \n.,") else None
-        lead = f"{lead} {step.text[last.piece.end if last else 0 :]} "[-2000:] if index else ""
-
-
-def _is_listed(formulas: Sequence[Formula], position: int) -> bool:
-    """Whether a formula beside this one gives the same name another value."""
-    own = formulas[position].piece.members[0].text
-    for first in range(max(position - 1, 0), min(position + 1, len(formulas) - 1)):
-        other = formulas[first if first < position else first + 1].piece
-        joint = formulas[first + 1].lead
-        is_or = re.search(r"\bor\b", joint) and len(joint) < 20
-        is_same = other.members[0].text == own or (not other.relations and first == position)
-        if is_or or (is_same and re.search(r",|and", joint) and cues.ALTERNATIVE.fullmatch(joint)):
-            return True
-    return False
+    judge = Judge(kernel)
+    for place in places_in(steps):
+        check_time()
+        if place.opens_scope:
+            judge.context.open_scope()
+        reading = read_links(place.formula.piece)
+        judged = [judge.link(place, link) for link in reading.links]
+        links = [
+            PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
+            for link, each in zip(reading.links, judged, strict=True)
+            if each.pending
+        ]
+        yield _Entry(place, judged, links, reading.problem)

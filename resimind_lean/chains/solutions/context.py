@@ -41,7 +41,9 @@ class Known(NamedTuple):
     step: int
     scope: int
     """Counts the scopes that were opened before it. Scope 0 never ends."""
-    implied: tuple[Claim, ...] = ()
+    implied: tuple[Claim, ...]
+    is_last: bool
+    """Whether it was the last link of its formula."""
 
 
 class Function(NamedTuple):
@@ -65,17 +67,18 @@ class Context:
         self.facts = [fact for fact in self.facts if not fact.scope]
         self.scope += 1
 
-    def add(self, claim: Claim, formula: int, step: int, implied: tuple[Claim, ...] = ()) -> None:
+    def add(self, new: Known) -> None:
         """Puts a claim in force."""
-        kept = [fact for fact in self.facts[-_MOST_KEPT:] if fact.claim != claim]
-        self.facts = [*kept, Known(claim, names_in(claim), formula, step, self.scope, implied)]
+        self.facts = [*(fact for fact in self.facts[-_MOST_KEPT:] if fact.claim != new.claim), new]
 
     def forget(self, names: Collection[str]) -> None:
         """Drops all that is known of the names, and of the calls that hold them."""
         self.facts = [fact for fact in self.facts if fact.names.isdisjoint(names)]
 
     def bearing_on(self, claim: Claim) -> list[Known]:
-        """Returns the equations that are most closely tied to the claim, the newest first."""
+        """Returns the facts that are most closely tied to the claim, the newest first."""
+        if claim.relation[0] in "<>":
+            return self._before_inequality(claim)
         wanted, found = set(names_in(claim)), list[Known]()
         waiting = [fact for fact in reversed(self.facts) if fact.claim.relation in ("=", "or")]
         fixed = set[str]()
@@ -91,6 +94,11 @@ class Context:
             wanted |= chosen.names
             fixed.update(filter(None, [value_given(chosen.claim)]))
         return sorted(found, key=self.facts.index, reverse=True)
+
+    def _before_inequality(self, claim: Claim) -> list[Known]:
+        """The inequalities of the formula before, which may be all that an inequality comes from."""
+        last = [fact for fact in self.facts[::-1] if fact.formula == self.facts[-1].formula]
+        return last if all(fact.claim.relation[0] in "<>" for fact in last) else []
 
     def define(self, claim: Claim, formula: int) -> bool:
         """Takes the claim as a function's definition, if it has that shape."""

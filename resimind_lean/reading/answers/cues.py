@@ -35,7 +35,7 @@ JOINS_NUMBERS = NO_UNIT | _words("of by half twice double triple less more out w
 SCALES = _words(
     """hundred hundreds thousand thousands million millions billion billions trillion dozen dozens
     percent cent cents half halves third thirds quarter quarters fourths fifths tenths tens pair pairs
-    k radian radians rad base binary"""
+    k radian radians rad base binary ordinal am pm"""
 )
 """Units that may multiply their number."""
 MEASURES = tuple(
@@ -58,8 +58,9 @@ OPENS_SCOPE = _any(
     r"""(?:sub)?cases?\b suppos assum if\b when\b try tri(?:es|al) test check verif option scenario
     possibilit alternativ another either otherwise example instance similarly likewise again instead
     re-?(?:evaluat|examin|calculat|check|consider|visit|assess) correct wlog without_loss take\b taking_§
-    choos(?:e|ing)_§ consider for_§ for_(?:the_)?(?:first|second|third|other|next|point|root|solution) at_§ with_§
-    (?:set|setting|put|putting|let|letting|plug|plugging|substitut\w+|using|use)_(?:in_|back_)?§"""
+    choos(?:e|ing)_§ consider for_§ for_the\b for_(?:first|second|third|other|next|point|root|solution|each) at_§ with_§
+    all_(?:the_)?(?:solutions|roots|values) summar conclusion
+    (?:set|setting|put|putting|letting|plug|plugging|substitut\w+|using|use)_(?:in_|back_)?§"""
 )
 """Before a formula, where `§` stands for it or for another: what was supposed so far no longer holds."""
 SETS = _any(
@@ -74,21 +75,37 @@ DENIES = _any(
     discrepan instead wait oops typo revisit re-?(?:evaluat|examin|calculat|check|consider|assess) \? ✗ ❌"""
 )
 """Near a formula: the text may itself say that it is false."""
+CONTRADICTS = _any(
+    r"""contradict absurd impossib false untrue inconsisten incorrect wrong mistake \? ✗ ❌ no_solution
+    (?:not|n't|never|cannot)_(?:a_|be_|the_)?(?:true|equal|possible|valid|correct|hold|satisf|work|match|make_sense|case)"""
+)
+"""After an equation: the text says that it is false, and not just that its value is unwanted."""
+INFERS = _any(
+    r"""so\b then\b thus hence therefore gives? get\b obtain yield find\b leads? impl(?:y|ies) means becomes results? follows
+    (?:long)?(?:left)?rightarrow iff\b => ⇒ ⟹ simplif solv substitut expand factor combin rearrang distribut rewrit
+    (?:add|subtract|multiply|divid)(?:e|ing)?\b both_sides squar(?:e|ing)\b calculat comput evaluat plug"""
+)
+"""Before a formula: it has been worked out from others."""
+EXPANDS = _any(r"expand factor(?:ing|ed|s|i[sz]|\b) simplif distribut rewrit identity combine_like complet(?:e|ing)_the_square")
+"""Before an equation: its sides may be two forms of one expression."""
+SOLVES = _any(r"equation solv both_sides each_side")
+"""Before an equation: it is no identity, even if it has been simplified."""
 REWRITES = _any(
     r"""simplif expand factor(?:ing|ed|s|i[sz]|_(?:the|out|it|this|both)) combin rearrang distribut rewrit isolat
     both_sides each_side cross-?_?multipl complet(?:e|ing)_the_square reduces becomes"""
 )
-"""Before a formula: it is offered as another form of the one before, or of its own left side."""
+"""Before a formula: it is offered as another form of the one before."""
 ROUNDS = _any(
     r"""round nearest approx about\b roughly estimat whole integer floor ceil remainder quotient truncat
     full\b complete at_least at_most left_?over multiples divisible"""
 )
 """Near a division: its result may be a whole number on purpose."""
 MODULAR = _any(
-    r"mod\b modul remainder residue congruen (?:last|units?|ones|tens)_(?:\w+_)?digit base[-_]?(?:\d|§|two|three|four|five|six|seven|eight|nine|b\b) binary octal hexadec carry"
+    r"""mod\b modul remainder residue congruen (?:last|units?|ones|tens)_(?:\w+_)?digit
+    base[-_]?(?:\d|§|two|three|four|five|six|seven|eight|nine|b\b) binary octal hexadec carry"""
 )
 """In a step: its numbers may be residues or digits."""
-ALTERNATIVE = re.compile(r"[\W\s]*(?:(?:or|and)\b[\W\s]*)?")
-"""All that stands between the members of a list of values."""
+ALTERNATIVE = re.compile(r"\W*(?:\([^()]*\))?\W*or\b\W*")
+"""All that stands between two alternatives."""
 QUALIFIES = re.compile(r"[\s,(]*(?:for|if|when|whenever|provided|unless|only)\b", re.IGNORECASE)
 """After a formula: it holds only under a condition."""

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from resimind_lean.reading.answers.latex_pieces import pieces_in_latex
@@ -21,6 +22,10 @@ _BARE_LATEX = re.compile(
     r"^(?=[^\n\x01]*\\[a-z])(?=[^\n]*[=<>])(?:\\[a-zA-Z]+|\{[^{}\n]*\}|[^a-zA-Z\n\x01]|[a-zA-Z](?![a-zA-Z]{2}))++$",
     re.MULTILINE,
 )
+_REMAINDER = re.compile(
+    r"(?:[\s,($]|\\[][(),;]|\\q?quad|\\text\s*\{)*(?:with\s(?:a\s)?)?(?:remainder|R|rem\.?)(?:\sof)?"
+    r"(?:[\s}$]|\\[(,;]|\\q?quad)*(\d+(?:,\d{3})*)\b(?!\.\d|\s?[-+*/^])"
+)
 _GOES_BEFORE = re.compile(r"(?:[\d%§]\s(?:of|times|plus|minus)|[\d§]\s?[-+×/*])\s*$")
 _GOES_AFTER = re.compile(
     r"\s*(?:%|[-+×/*]\s?[\d§]|(?:per ?cent|hundred|thousand|\w+illion|dozen|cents|times|(?:with\s(?:a\s)?)?remainder|R\s?\d)\b)"
@@ -37,6 +42,8 @@ class Formula(NamedTuple):
     """Its sentence up to it."""
     after: str
     """The rest of its sentence, and the next."""
+    trail: str
+    """The words up to the next formula, or to the end of the step."""
     continues: bool
     """Whether its first member is the last of the formula before."""
 
@@ -66,7 +73,7 @@ def formulas_in(
     words = FORMULA.join(gaps)
     ends = [end.end() for end in _SENTENCE_END.finditer(words)]
     place = -1
-    for piece, gap in zip(pieces, gaps, strict=False):
+    for piece, (gap, trail) in zip(pieces, pairwise(gaps), strict=True):
         place += len(gap) + 1
         sentence = bisect_right(ends, place)
         first = max(ends[sentence - 1] if sentence else 0, place - _REACH)
@@ -87,9 +94,11 @@ def formulas_in(
             members[0] = members[0]._replace(may_go_on=True)
         if piece.is_latex and _GOES_AFTER.match(after):
             members[-1] = members[-1]._replace(may_go_on=True)
+        if remainder := _REMAINDER.match(text, piece.end):
+            members[-1] = members[-1]._replace(remainder=remainder[1].replace(",", ""), may_go_on=False)
         is_latex = piece.is_latex or (continues and bool(previous and previous.is_latex))
         previous = piece._replace(members=tuple(members), is_latex=is_latex)
-        yield Formula(previous, gap, before, after, continues)
+        yield Formula(previous, gap, before, after, trail, continues)
 
 
 def _last(piece: Piece) -> Member:

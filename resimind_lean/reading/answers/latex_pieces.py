@@ -72,7 +72,7 @@ def _separates(kind: str | None, token: re.Match[str], member: str) -> bool:
         words = words_in(token["words"])
         is_aside = not member.strip() and token["words"].lstrip().startswith("(")
         is_label = token["words"].rstrip().endswith(":")
-        return is_aside or is_label or (bool(words) and words[0] in LINKING)
+        return is_aside or is_label or (bool(words) and words[0] in (*LINKING, "remainder", "r") and words[0] != "i")
     if kind == "line" or token[0].endswith("quad"):
         is_new_line = (
             kind == "line" and rest.lstrip().startswith("-") and "=" in rest.partition("\\\\")[0]
@@ -93,6 +93,11 @@ def _piece(
     yield Piece(start, start + len(stripped), members, tuple(cut[0] for cut in cuts), True)
 
 
+def _is_letter(unit: str) -> bool:
+    """`10\\mathrm{A}` is a product, where `10 \\text{ A}` is a current."""
+    return bool(re.fullmatch(r"\s*\\\w+\{(?:[A-Z]+|[a-z])\}", unit))
+
+
 def _member(text: str) -> Member:
     text = re.sub(r"\\\\|\\q?quad(?![a-zA-Z])|\n", " ", text).strip()
     if _NAME.fullmatch(text):
@@ -103,7 +108,7 @@ def _member(text: str) -> Member:
         words = words_in(unit[0])
         if (
             (NO_UNIT.intersection(words) and "(" not in unit[0])
-            or "mod" in words
+            or "mod" in words or _is_letter(unit[0])
             or re.search(r"\\frac\s*\{(?:[^{}]|\{[^{}]*\})*\}$|_\s*$", text[: unit.start()])
         ):
             return unit[0]
@@ -113,6 +118,6 @@ def _member(text: str) -> Member:
     if "\\" in text:
         text = _UNIT.sub(dropped, _OF.sub(r" \\cdot ", text))
         text = _SEGMENT.sub(
-            r" \1 ", _ANGLE.sub(lambda angle: rf"\mathrm{{angle{angle[1].replace(' ', '')}}}", text)
+            r" \1 ", _ANGLE.sub(lambda angle: rf" A_{{{angle[1].replace(' ', '')}}} ", text)
         )
     return Member(text.strip(), tuple(units))

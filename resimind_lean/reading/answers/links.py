@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from resimind_lean.reading.answers.pieces import Member, Piece
@@ -10,7 +11,7 @@ from resimind_lean.reading.chain import Chain
 from resimind_lean.reading.draft import Draft
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.vocabulary import Doubt
-from resimind_lean.terms.term import Claim, Term, claim_with
+from resimind_lean.terms.term import Claim, Term, claim_with, operands
 
 _STAND_IN = "Q_{}"  # No author's name, as long as the index is large.
 _FIRST_STAND_IN = 9000
@@ -50,7 +51,7 @@ def read_links(piece: Piece, flipped: Collection[Doubt] = ()) -> Reading:
     if re.search(r"equiv|≡|mod\b", " ".join([*piece.relations, *(m.text or "" for m in members)])):
         return Reading([], problem or "it is not read")
     links: list[ReadLink] = []
-    for place, (left, right) in enumerate(zip(members, members[1:], strict=False)):
+    for place, (left, right) in enumerate(pairwise(members)):
         options = [left, *([left._replace(is_name=True)] if not place and _may_name(left) else [])]
         for first in options if left.text and right.text else ():
             with suppress(ReadError):
@@ -88,6 +89,7 @@ def _links(
     for place, assertion in enumerate(assertions):
         own = min(place, len(members) - 2)
         for claim in assertion.claims:
+            claim = _with_remainder(claim, members[own + 1].remainder)
             yield ReadLink(
                 first + own,
                 claim_with(claim, names),
@@ -96,6 +98,16 @@ def _links(
                 chain.implied,
                 chain.doubts,
             )
+
+
+def _with_remainder(claim: Claim, remainder: str | None) -> Claim:
+    """`47 ÷ 5 = 9 remainder 2` says that 47 is 5 * 9 + 2."""
+    if remainder is None:
+        return claim
+    if claim.relation != "=" or claim.lhs[-1] != "/":
+        raise ReadError("a remainder is read only after a division")
+    dividend, divisor = operands(claim.lhs)
+    return Claim("=", dividend, (*divisor, *claim.rhs, "*", remainder, "+"))
 
 
 def _chain(text: str, is_latex: bool, flipped: Collection[Doubt]) -> Chain:

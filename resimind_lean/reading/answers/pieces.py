@@ -15,6 +15,8 @@ class Member(NamedTuple):
     """Whether it is words that name a quantity."""
     may_go_on: bool = False
     """Whether the words beside it may belong to it, as in `2 hours and 30 minutes`."""
+    remainder: str | None = None
+    """The numeral that is said to be left over, if this is the quotient of a division."""
 
 
 class Piece(NamedTuple):

@@ -31,6 +31,7 @@ _LABEL = re.compile(
 )
 _NOTE = re.compile(r"<<([^<>=\n]{1,200})=([^<>=\n]{1,100})>>")
 _MIXED = re.compile(r"(?<![\d./^])(\d+) (\d+)/(\d+)(?![\d.])")
+_ORDINALS = ("st", "nd", "rd", "th")
 _MOST_UNIT_WORDS, _MOST_NAME_WORDS = 5, 12
 _KNOWN = (
     FUNCTIONS | APPLIED - {"min", "sum", "product", "sign", "diff"} | CONSTANTS | GREEK | {"mod"}
@@ -239,7 +240,7 @@ def _run(part: Sequence[_Token], first: int) -> _Run | None:
             and text[-1][-1] in "0123456789)%"
         ):
             symbol, words = None, words + 1
-            units.append(token.text.lower())
+            units.append("ordinal" if is_glued and token.text in _ORDINALS else token.text.lower())
         elif (
             token.kind == "number"
             and not words
