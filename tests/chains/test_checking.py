@@ -35,9 +35,9 @@ x, y, z = sympy.symbols("x y z")
         ("sin(x) + sin(x) = 2 sin(x)", "proved"),
         ("f(g(x + 1), 2) = f(g(1 + x), 1 + 1)", "proved"),
         ("1/(sin(x + y) - sin(y + x)) = 0", "undefined"),
-        ("sin(x)^2 + cos(x)^2 = 1", "unknown"),
+        ("sin(x)^2 + cos(x)^2 = 1", "proved"),
         ("f(x + y) = f(x) + f(y)", "unknown"),
-        ("pi = 3", "unknown"),
+        ("pi = 3", "refuted"),
         ("1/2x = x/2", "invalid"),
         ("6/2(1 + 2) = 9", "invalid"),
         ("ab = ba", "invalid"),
@@ -114,7 +114,8 @@ def test_sympy_expressions(lean):
     assert lean.check(sympy.sin(x) * (1 + x), "sin(x) + x*sin(x)").status == "proved"
     p = sympy.Symbol("p", positive=True)
     assert lean.check((p**2 + p) / p, p + 1).status == "proved"
-    assert lean.check(sympy.I * x, x).status == "invalid"
+    assert lean.check(sympy.I * x, x).status == "refuted"
+    assert lean.check((sympy.I + x) * (x - sympy.I), x**2 + 1).status == "proved"
 
 
 def test_the_one_call_functions(lean):

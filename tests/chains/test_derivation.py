@@ -4,6 +4,7 @@ from itertools import product
 
 import pytest
 import sympy
+from real_oracle import evaluate
 
 
 @pytest.mark.parametrize(
@@ -17,8 +18,8 @@ import sympy
         ("ab = ac, a != 0, b*c = c*b", "b = c", "proved"),
         ("ab = ac, b*c = c*b, a = a", "b = c", "refuted"),
         ("x^2 + y^2 = 25, x > 3, y > 0", "x = 5", "refuted"),
-        ("x^2 = 2", "x = 0", "unknown"),
-        ("x^2 = 2", "x > 0", "unknown"),
+        ("x^2 = 2", "x = 0", "refuted"),
+        ("x^2 = 2", "x > 0", "refuted"),
         ("x + y = 1, x + y = 2", "x = x", "vacuous"),
         ("x^2 < 0", "x = 7", "vacuous"),
         ("a = b", "(a^2 - b^2)/(a - b) = a + b", "undefined"),
@@ -42,7 +43,7 @@ import sympy
         ("", "(x - 17.3)^2 + (y + 2.71)^2 >= 0.001", "refuted"),
         ("", "1/x < 1/x + 1", "conditional"),
         ("", "sin(x)^2 >= 0", "proved"),
-        ("", "sin(x) <= 1", "unknown"),
+        ("", "sin(x) <= 1", "proved"),
     ],
 )
 def test_verdict(lean, hyps, text, status):
@@ -134,9 +135,8 @@ def test_no_sampled_point_contradicts_a_verdict(lean):
         }
         assert outcomes <= possible.get(result.status, outcomes), row
         if result.status == "refuted":
-            point = {name: Fraction(value) for name, value in result.counterexample.items()}
-            assert [holds(text, point) for text in (row["text"], *row["hyps"])] == [False] + [
-                True
-            ] * len(row["hyps"])
+            point = {name: evaluate(value, {}) for name, value in result.counterexample.items()}
+            assert all(evaluate(hyp, point) for hyp in row["hyps"]), row
+            assert not evaluate(row["text"], point), row
     assert {"proved", "conditional", "refuted", "vacuous"} <= {result.status for result in results}
     assert sum(result.status in ("unknown", "invalid") for result in results) < 15

@@ -117,7 +117,9 @@ def test_large_numbers_are_not_written_out_for_each_term(lean):
     result = lean.check(" + ".join(["1e99990"] * 200) + " = 200e99990")
     assert result.status == "proved"
     assert len(result.model_dump_json()) < 10_000
-    assert "limit" in lean.check(" + ".join(["5000!"] * 2000) + " = 0").error
+    result = lean.check(" + ".join(["5000!"] * 200) + " = 0")
+    assert result.status == "refuted"
+    assert len(result.model_dump_json()) < 4 * 16_326  # The digits of one term.
 
 
 @pytest.mark.parametrize(("step", "goal"), [("<", "x0 < x300"), ("= 1 +", "x0 = x300 + 300")])

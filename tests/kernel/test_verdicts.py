@@ -171,5 +171,5 @@ def test_a_theorem_carries_the_users_own_statement(lean):
 
 def test_no_answer_has_a_kind(lean):
     kernel = Kernel(lean.pool)
-    assert kernel.decide(claim("sin(x) <= 1")).verdict().cause.kind == "unsolved"
+    assert kernel.decide(claim("f(x) <= 1")).verdict().cause.kind == "unsolved"
     assert kernel.decide(claim("x^4 + 1 > x"), seconds=1e-9).verdict().cause.kind == "timeout"

@@ -89,6 +89,17 @@ PROVED = [
     r"$1 + 1 = 2$ $2 + 2 = 4$",
     "1e400/1e399 = 10",
     "d/(d + x) + x/(d + x) = (d + x)/(d + x) for d, x > 0",
+    r"7 = 2 \quad \text{(mod 5)}",
+    "i^2 = -1",
+    "1/(1 + i) = (1 - i)/2",
+    "z = 1 + i => z^2 = 2i",
+    "x^2 = -1 => x = ±i",
+    r"\mathrm{e} < 3",
+    r"\frac{\mathrm{d}}{\mathrm{d}s}(s^2 + s) = 2s + 1",
+    "d/dx x^2 = 2x",
+    r"z\bar{z} \ge 0",
+    "2 + 3i > 1 + 3i",
+    r"\sqrt{-16} = \sqrt{-1 \cdot 16} = 4i",
 ]
 REFUTED = [
     "1/2 ÷ 1/4 = 1/8",
@@ -122,6 +133,7 @@ REFUTED = [
     r"\frac{\Delta y}{\Delta x} = \frac{y}{x}",
     r"a_{2^{n}+1} = a_{2^{n+1}}",
     "x + x = 2   2 = 2",
+    r"\frac{d}{dx} x^3 = x^2",
 ]
 REFUSED = {
     "3!=7": "factorial",
@@ -133,26 +145,16 @@ REFUSED = {
     r"\frac{1}{8} = 0.125 \text{ percent}": "percent",
     r"3 = 3\text{k}": "may change",
     r"x^2 > x \quad \text{for large x}": "in words",
-    r"7 = 2 \quad \text{(mod 5)}": "may change",
     r"x^2 > x \tag{x > 1}": "condition",
     "3*4 = 12 cm": "unit",
     r"3 \cdot 4 = 12 cm": "unit",
     "2 hours = 120 minutes": "unit",
     "3x4 = 12": "operator",
-    "i^2 = -1": "imaginary",
-    "1/(1 + i) = (1 - i)/2": "imaginary",
     "i^2 >= 0": "imaginary",
-    "z = 1 + i => z^2 = 2i": "imaginary",
-    "x^2 = -1 => x = ±i": "imaginary",
-    r"\mathrm{e} < 3": "constant",
-    r"\frac{d}{dx} x^3 = x^2": "derivatives",
-    r"\frac{\mathrm{d}}{\mathrm{d}s}(s^2 + s) = 2s + 1": "derivatives",
     r"\frac{d^2y}{dx^2} = \frac{d y}{x^2}": "derivatives",
-    "d/dx x^2 = 2x": "derivatives",
     "d(x^2)/dx = x": "derivatives",
     "y = x^2 => y' = 2x": "depend",
     "a_n = 2n => a_3 = 6": "depend",
-    r"z\bar{z} \ge 0": "depend",
     r"\mathbf{u} \times \mathbf{w} = \mathbf{w} \times \mathbf{u}": "vector",
     "𝐮 × 𝐰 = 𝐰 × 𝐮": "vector",
     r"\{1.25\} + \{3.5\} = 4.75": "round brackets",
@@ -174,12 +176,10 @@ REFUSED = {
     r"x^2 \ge x \quad \text{since } x(x-1) \ge 0": "cannot be assumed",
     "(a+b)^2 = a^2 + b^2\n(a+b)^3 = a^3 + b^3": "separate laws",
     "x^2 = 1 and y = x => x = ±1, y = ∓1": "paired",
-    "2 + 3i > 1 + 3i": "imaginary",
     "(1 + i^2)/(1 + i^2) = 1": "imaginary",
     "(3 + 4j)(3 - 4j) = 25": "imaginary",
     "(n+1)!=n+2": "factorial",
     "(1,100) = [1,100]": "pair",
-    r"\sqrt{-16} = \sqrt{-1 \cdot 16} = 4i": "imaginary",
     r"\left\{\begin{aligned} x &= 1 \\ y &= 2 \end{aligned}\right.": "system",
     "DNE = DNE": "not a number",
     r"\begin{align}(1+5)^2&=6^2 & 1^2+5^2&=1+25 \\ &=36 & &=26\end{align}": "unexpected '='",
@@ -228,9 +228,13 @@ def test_doubtful_text_is_refused_with_its_cause(lean, text, cause):
     assert cause in result.error
 
 
-@pytest.mark.parametrize("text", [r"6 = 6\mathrm{\pi}", "2ˣ = 2x", "90º = 90*o"])
-def test_no_factor_or_exponent_is_dropped(lean, text):
-    assert lean.check(text).status == "unknown"
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [(r"6 = 6\mathrm{\pi}", "6 = 6*pi"), ("2ˣ = 2x", "2^x = 2*x"), ("90º = 90*o", "90° = 90*o")],
+)
+def test_no_factor_or_exponent_is_dropped(lean, text, read):
+    (link,) = lean.check(text).links
+    assert (link.status, link.statement) == ("refuted", read)
 
 
 @pytest.mark.parametrize(
@@ -251,9 +255,10 @@ def test_a_declared_name_is_an_ordinary_variable(lean, text, name):
         ("sqrt(x) = 3 => sqrt(x) + 1 = 4", "proved", ()),
         ("ln(x - 1) - ln(x - 1) = 0", "conditional", ("x - 1 > 0",)),
         ("tan(x) = tan(x)", "conditional", ("cos(x) != 0",)),
-        ("((-1)^n)^2 >= 0", "conditional", ("pow(-1, n) is defined",)),
+        ("((-1)^n)^2 >= 0", "proved", ()),  # The exponent of a negative numeral is an integer.
+        ("(y^x)^2 >= 0", "conditional", ("y > 0",)),
         ("2^n + 2^n = 2*2^n", "proved", ()),
-        ("sqrt(5*(u/v)) = sqrt(5*u/v)", "conditional", ("5*(u/v) >= 0", "5*u/v >= 0")),
+        ("sqrt(5*(u/v)) = sqrt(5*u/v)", "conditional", ("5*(u/v) >= 0",)),
     ],
 )
 def test_a_function_outside_its_domain_is_never_plainly_proved(lean, text, status, domain):
@@ -305,8 +310,8 @@ def test_hypotheses_in_the_call_add_to_the_rows_own(lean):
 
 def test_an_integer_symbol_is_not_refuted_at_a_fraction(lean):
     n = sympy.Symbol("n", integer=True)
-    assert "integer" in lean.check(n**2 >= n).error
-    assert lean.check(n**2 >= 2 * n).status == "refuted"
+    assert lean.check(n**2 >= n).status == "proved"
+    assert lean.check(n**2 >= 2 * n).counterexample == {"n": "1"}
 
 
 @pytest.mark.parametrize(

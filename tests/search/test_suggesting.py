@@ -43,7 +43,9 @@ def test_a_certificate_shows_the_goal_or_what_is_wrong_with_it(text, hyps, shows
 
 
 def test_having_no_rational_solution_proves_nothing():
-    assert isinstance(suggest(claim("x = 0"), claims("x^2 = 2"), 5), NoAnswer)
+    goal, hyps = claim("x = 0"), claims("x^2 = 2")
+    assert isinstance(suggest(goal, hyps, 5, reals=False), NoAnswer)
+    assert suggest(goal, hyps, 5).point == {"x": ("2", "@1:sqrt")}
 
 
 def test_no_time_is_no_answer():

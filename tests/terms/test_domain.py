@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from oracle import claims, points, term, terms, value
 
-from resimind_lean.terms.domain import divisors, requirements, signs
+from resimind_lean.terms.domain import divisors, requirements
 
 
 @given(terms("+-*//", 8), points)
@@ -23,11 +23,13 @@ def test_a_term_has_a_value_just_where_no_divisor_is_zero(written, point):
         ("tan(x)", ["cos(x) != 0"]),
         ("arcsin(x)", ["x^2 <= 1"]),
         ("exp(x)", []),
+        ("cbrt(x)", []),
+        ("x^(3/4)", ["x >= 0"]),
+        ("x^(-1/3)", ["x != 0"]),
+        ("2^x", []),
+        ("log_b(x)", ["x > 0", "b > 0", "b != 1"]),
+        ("csc(x)", ["sin(x) != 0"]),
     ],
 )
 def test_what_functions_ask_of_their_arguments(text, needed):
     assert [each.claim for each in requirements([term(text)])] == claims(*needed)
-
-
-def test_the_signs_of_calls():
-    assert signs([term("sqrt(x) + exp(x) + sin(x)")]) == claims("sqrt(x) >= 0", "exp(x) > 0")
