@@ -91,6 +91,8 @@ class PendingChain:
             conditions=tuple(dict.fromkeys(c for link in links for c in link.conditions)),
             domain=tuple(dict.fromkeys(c for link in links for c in link.domain)),
             repair=decisive.repair,
+            repaired=decisive.repaired,
+            edit=decisive.edit,
             residual=decisive.residual,
             hyps=tuple(map(PLAIN.claim, self._given)),
             given=self._given,

@@ -14,11 +14,15 @@ from resimind_lean.search.mismatch import mismatch, rounding
 from resimind_lean.terms.domain import INDEX_MARK
 from resimind_lean.terms.meaning import is_beyond_polynomials
 from resimind_lean.terms.printing import PLAIN
-from resimind_lean.terms.term import Claim, Term, nonzero
+from resimind_lean.terms.term import CONNECTIVES, Claim, Term, nonzero
 from resimind_lean.terms.values import value_at
 
 _LONGEST_REPAIR = 200_000  # tokens
 _SECONDS_FOR_A_REPAIR = 10
+_SECONDS_FOR_AN_EDIT = 4  # The rest is kept for working out a new right side.
+_MOST_EDITS_TRIED = 3  # They have been screened, so the first is nearly always proved.
+_LONGEST_PROVED_TWICE = 200
+"""Tokens. Up to here a new right side is cheap to prove beside an edit that is elsewhere."""
 
 
 class PendingLink:
@@ -28,7 +32,10 @@ class PendingLink:
         self._number, self._pending, self._fault = link
         claim, likely = link.pending.goal, link.pending.likely
         self._statement = PLAIN.claim(claim)
-        self._repair: tuple[Pending, Term] | None = None
+        self._line: tuple[Pending, str | None] | None = None
+        """The whole claim put right, and the edit in words."""
+        self._right: tuple[Pending, Term] | None = None
+        """The claim with another right side, and that side. It is usually the same claim."""
         self._is_beyond = is_beyond_polynomials([claim, *link.pending.hyps])
         explain = likely in ("refuted", "unknown") and not link.fault
         self._mismatch = (
@@ -37,9 +44,26 @@ class PendingLink:
         if explain and repair and likely == "refuted":
             # The verdict stands without a repair that would be too large to work out.
             with suppress(GaveUp, ZeroDivisionError), Limit(_SECONDS_FOR_A_REPAIR):
-                self._submit_repair(kernel, claim, link.pending.hyps)
+                with suppress(GaveUp), Limit(_SECONDS_FOR_AN_EDIT):
+                    self._submit_edit(kernel, claim, link.pending.hyps)
+                if not self._right and not (self._line and self._is_costly(claim)):
+                    self._submit_right_side(kernel, claim, link.pending.hyps)
 
-    def _submit_repair(self, kernel: Kernel, claim: Claim, hyps: Sequence[Claim]) -> None:
+    def _is_costly(self, claim: Claim) -> bool:
+        return self._is_beyond or len(claim.lhs) + len(claim.rhs) > _LONGEST_PROVED_TWICE
+
+    def _submit_edit(self, kernel: Kernel, claim: Claim, hyps: Sequence[Claim]) -> None:
+        from resimind_lean.search.repairs.choosing import repairs
+
+        for found in repairs(claim, hyps)[:_MOST_EDITS_TRIED]:
+            pending = kernel.decide(found.claim, hyps)
+            if pending.likely in ("proved", "conditional"):
+                self._line = pending, "; ".join(found.edits)
+                if found.claim[:2] == claim[:2] and claim.relation not in CONNECTIVES:
+                    self._right = pending, found.claim.rhs
+                return
+
+    def _submit_right_side(self, kernel: Kernel, claim: Claim, hyps: Sequence[Claim]) -> None:
         found = None
         if self._is_beyond:
             from resimind_lean.search.reals.explaining import correction
@@ -48,17 +72,21 @@ class PendingLink:
         elif self._mismatch and not ((right := self._mismatch.repair()) == claim.lhs and hyps):
             found = claim._replace(rhs=right), right
         if found and len(found[1]) <= _LONGEST_REPAIR:
-            self._repair = kernel.decide(found[0], hyps), found[1]
+            self._right = kernel.decide(found[0], hyps), found[1]
+            if not self._line and found[0].lhs != found[0].rhs:
+                self._line = self._right[0], None
 
     def done(self) -> bool:
         """Whether `result` would return at once."""
-        return self._pending.done() and (not self._repair or self._repair[0].done())
+        repairs = (each[0] for each in (self._line, self._right) if each)
+        return self._pending.done() and all(pending.done() for pending in repairs)
 
     def result(self) -> tuple[LinkResult, tuple[Theorem[Certify], ...]]:
-        """Waits for the kernel. The theorems are those for the verdict and for the repair."""
+        """Waits for the kernel. The theorems are those for the verdict and then for the repairs."""
         claim, verdict = self._pending.goal, self._pending.verdict()
-        repaired = self._repair[0].verdict() if self._repair and verdict.theorem else None
-        repair = repaired.theorem if repaired and repaired.holds else None
+        line = self._line if verdict.theorem and _is_accepted(self._line) else None
+        right = self._right if verdict.theorem and _is_accepted(self._right) else None
+        repairs = dict.fromkeys(each[0] for each in (line, right) if each)
         point = verdict.point
         result = LinkResult(
             number=self._number,
@@ -68,12 +96,15 @@ class PendingLink:
             values=None if point is None else self._sides_at(verdict),
             conditions=tuple(map(PLAIN.term, verdict.conditions)),
             domain=tuple(map(PLAIN.claim, verdict.domain)) if verdict.holds else (),
-            repair=PLAIN.term(self._repair[1]) if repair and self._repair else None,
+            repair=PLAIN.term(right[1]) if right else None,
+            repaired=PLAIN.claim(line[0].goal) if line else None,
+            edit=line[1] if line else None,
             residual=None if verdict.holds else self._residual(verdict),
             claims=(claim, *self._pending.hyps, *map(nonzero, verdict.conditions), *verdict.domain),
             exhausted=bool(verdict.cause and verdict.cause.kind == "unsolved"),
         )
-        return result, tuple(filter(None, (verdict.theorem, repair)))
+        theorems = (verdict.theorem, *(each.verdict().theorem for each in repairs))
+        return result, tuple(filter(None, theorems))
 
     def _sides_at(self, verdict: Verdict) -> tuple[str, str] | None:
         claim = self._pending.goal
@@ -114,3 +145,7 @@ class PendingLink:
             or (self._mismatch.in_words() if self._mismatch else None)
             or ("it does not follow from what is given" if self._pending.hyps else "it is false")
         )
+
+
+def _is_accepted(repair: tuple[Pending, object] | None) -> bool:
+    return repair is not None and repair[0].verdict().holds

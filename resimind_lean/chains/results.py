@@ -26,6 +26,10 @@ class LinkResult(Record):
     domain: tuple[str, ...] = ()
     repair: str | None = None
     """A right side for which the kernel accepted the link."""
+    repaired: str | None = None
+    """The whole link put right, which the kernel accepted. Either side or the relation may differ."""
+    edit: str | None = None
+    """What `repaired` changes, such as `- 12 should be + 12`. None if the right side is all new."""
     residual: Residual | None = None
     claims: Any = Field(default=None, exclude=True, repr=False)
     """The link itself, then its hypotheses and conditions, as `Claim`s."""
@@ -45,6 +49,8 @@ class ChainResult(Record):
     domain: tuple[str, ...] = ()
     """What must hold for the functions to have values, such as `x >= 0` for `sqrt(x)`."""
     repair: str | None = None
+    repaired: str | None = None
+    edit: str | None = None
     residual: Residual | None = None
     hyps: tuple[str, ...] = ()
     links: tuple[LinkResult, ...] = ()
@@ -56,7 +62,7 @@ class ChainResult(Record):
     records: tuple[str, ...] = ()
     """The library's records for its links."""
     theorems: tuple[Any, ...] = Field(default=(), exclude=True, repr=False)
-    """For each link, what the kernel accepted: `Theorem`s for its verdict and for its repair."""
+    """For each link, what the kernel accepted: `Theorem`s for its verdict and for its repairs."""
 
     @property
     def passed(self) -> bool:

@@ -79,8 +79,10 @@ def details(link: LinkResult) -> Iterator[str]:
         yield link.residual.reason
         if link.residual.difference and link.status not in FAILURES:
             yield f"left to show: {link.residual.difference} = 0"
-    if link.repair:
-        yield f"checked repair: {link.repair}"
+    if link.edit:
+        yield link.edit
+    if link.repaired:
+        yield f"checked repair: {link.repaired}"
 
 
 def counted(count: int, noun: str) -> str:
