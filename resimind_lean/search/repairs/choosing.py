@@ -46,7 +46,7 @@ _LONGEST_FOR_PLACES = 400
 _LONGEST_FOR_SEVERAL = 80  # Tokens. Each first edit needs a pass of its own over the claim.
 _MOST_OPENINGS = 24  # Enough for any one of a line's signs, and most pairs in a factorisation.
 _MOST_RANKED = 12  # Ranking an edit reads the whole line, and 200 like terms offer 200 edits.
-_MOST_ROOTS = 8
+_MOST_ROOTS = 8  # Or alternatives. Each makes the tree deeper, and so every edit dearer to try.
 _UNEDITED = {*IMAGINARY, "@2:error", "@3:congruence", "@2:divides", "@2:and", "@2:!="}
 """Complex numbers have no order to screen by, and the others are not a gap that must be zero."""
 _PERIODIC = {"@1:sin", "@1:cos", "@1:tan", "@1:floor", "@1:ceil", "@2:mod", "@3:congruence"}
@@ -64,7 +64,8 @@ def repairs(claim: Claim, hyps: Sequence[Claim]) -> list[Repair]:
     Raises `GaveUp` at a limit.
     """
     tokens = claim.as_term()
-    if len(tokens) > _LONGEST or not _UNEDITED.isdisjoint(tokens):
+    is_long = len(tokens) > _LONGEST or tokens.count("@2:or") >= _MOST_ROOTS
+    if is_long or not _UNEDITED.isdisjoint(tokens):
         return []
     with precision(BITS):
         return _Search(claim, [part for hyp in hyps for part in hyp.parts("and")]).ranked()
@@ -229,7 +230,7 @@ class _Search:
 def _turned(claim: Claim, *, is_tight: bool) -> Iterator[Repair]:
     """The claim with another relation in one place. Only an edge can show that it is strict."""
     cases = claim.parts("or")
-    for place, case in enumerate(cases[:_MOST_ROOTS]):
+    for place, case in enumerate(cases):
         old = case.relation
         for new in _OTHERS.get(old, ()):
             if "=" in old and "=" not in new and not is_tight:
