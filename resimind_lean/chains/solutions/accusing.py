@@ -19,10 +19,9 @@ _NEAR = 3  # Formulas. What is derived stands close behind something that it is 
 _NEEDS_A_RANGE = frozenset("@1:abs @1:sqrt @1:arcsin @1:arccos @1:arctan @1:floor @1:ceil @2:min @2:max @2:mod".split())
 
 
-def shape_of(claim: Claim) -> tuple[str, ...]:
-    """Returns what is left of a claim without its numbers and signs. Parallel cases have the same."""
-    tokens = (token for token in (*claim.lhs, "=", *claim.rhs) if token[0] in "$@^=")
-    return tuple(tokens)
+def _shape(claim: Claim) -> tuple[str, ...]:
+    """What is left of a claim without its numbers and signs."""
+    return tuple(token for token in (*claim.lhs, "=", *claim.rhs) if token[0] in "$@^=")
 
 
 def _is_stated(place: Place, link: ReadLink) -> bool:
@@ -37,17 +36,17 @@ def _is_worked_out(place: Place, link: ReadLink) -> bool:
 def is_offered_as_identity(place: Place, link: ReadLink, claim: Claim, previous: Known | None) -> bool:
     """Whether the right side is offered as another form of the left, as in `(t + 3)^2 = t^2 + 9`."""
     left, right = (set(variables([side])) for side in claim[1:])
-    is_inner = bool(link.place or place.formula.continues)
-    if claim.relation != "=" or is_name(claim.lhs) or not _NEEDS_A_RANGE.isdisjoint(claim.as_term()):
+    if claim.relation != "=" or left != right or is_name(claim.lhs) or is_name(claim.rhs):
         return False
-    if left != right or is_name(claim.rhs) or link.implied:
+    if link.implied or not _NEEDS_A_RANGE.isdisjoint(claim.as_term()):
         return False
-    if is_inner:
+    words = place.formula.before
+    if link.place or place.formula.continues or cues.NAMES_A_LAW.search(words[-40:]):
         return True
     # After an equation in the same unknowns, "simplifying" rewrites that equation.
-    follows = previous and previous.formula >= place.origin - 1 and not value_given(previous.claim) and previous.names & left
-    words = place.formula.before
-    return not follows and bool(cues.EXPANDS.search(words[-120:])) and not cues.SETS.search(words[-60:]) and not cues.SOLVES.search(words)
+    if previous and previous.formula >= place.origin - 1 and previous.names & left and not value_given(previous.claim):
+        return False
+    return bool(cues.EXPANDS.search(words[-120:])) and not cues.SETS.search(words[-60:]) and not cues.SOLVES.search(words)
 
 
 def is_derived(place: Place, link: ReadLink, claim: Claim, facts: Sequence[Known], seen: Collection[Claim]) -> bool:
@@ -55,18 +54,38 @@ def is_derived(place: Place, link: ReadLink, claim: Claim, facts: Sequence[Known
     newest, name = facts[0], value_given(claim)
     if _is_stated(place, link) or claim in seen or place.origin - newest.formula > _NEAR:
         return False
-    is_rewritten = bool(cues.REWRITES.search(place.introduction))
     if stated := next((fact for fact in facts if name and value_given(fact.claim) == name), None):
-        # `x = 3 + 4` and then `x = 8` is a slip, but `x = 3` and then `x = 8` is another value.
-        is_unfinished = len(stated.claim.rhs) > max(len(claim.rhs), 3) and len(place.formula.piece.relations) <= 2
-        return is_unfinished and stated.formula == place.number - 1 and stated.is_last and not place.is_listed
-    if not link.place and not is_rewritten and shape_of(claim) in {shape_of(each) for each in seen if each.relation[0] == claim.relation[0] and not is_name(each.lhs)} and not name:
-        if place.formula.lead.strip(" \n.,") or shape_of(claim) != shape_of(newest.claim) or len(claim.as_term()) >= len(newest.claim.as_term()):
-            return False
+        return _finishes(place, claim, stated)
+    if name and cues.IS_A_ROOT.match(place.formula.after):
+        return True
+    if not (link.place or name or cues.REWRITES.search(place.introduction)) and _has_sibling(place, claim, newest, seen):
+        return False
     if _is_worked_out(place, link):
-        return not value_given(newest.claim) or bool(link.place) or bool(name) or not variables([claim.rhs]) or not is_name(claim.lhs)
-    is_next_line = not re.search(r"\w", place.introduction) and newest.formula == place.origin - 1
-    return is_next_line and not value_given(newest.claim) and claim.relation != "or"
+        # After `x = -1`, `y = 3x - 1` is a new line and no longer about that point.
+        is_new_curve = is_name(claim.lhs) and variables([claim.rhs]) and not link.place
+        return not (value_given(newest.claim) and is_new_curve)
+    return _is_next_line(place, newest) and not value_given(newest.claim)
+
+
+def _is_next_line(place: Place, newest: Known) -> bool:
+    return newest.formula == place.origin - 1 and not re.search(r"[a-zA-Z]", place.introduction)
+
+
+def _finishes(place: Place, claim: Claim, stated: Known) -> bool:
+    """`x = 3 + 4` and then `x = 8` is a slip, but `x = 3` and then `x = 8` is another value."""
+    if stated.formula != place.number - 1 or place.is_listed:
+        return False
+    if cues.SIMPLIFIES.search(place.formula.lead):
+        return True
+    return stated.is_unfinished and len(claim.rhs) < len(stated.claim.rhs) - 1
+
+
+def _has_sibling(place: Place, claim: Claim, newest: Known, seen: Collection[Claim]) -> bool:
+    """Whether it looks like an earlier equation with other numbers, as a parallel case does."""
+    is_shorter = len(claim.as_term()) < len(newest.claim.as_term())
+    if cues.ARROW.search(place.formula.lead) or (is_shorter and _is_next_line(place, newest)):
+        return False
+    return _shape(claim) in {_shape(each) for each in seen if not is_name(each.lhs)}
 
 
 def is_rewriting(place: Place, link: ReadLink, claim: Claim, newest: Known) -> bool:

@@ -15,7 +15,8 @@ from resimind_lean.search.reals.numeric import exact_value, value
 from resimind_lean.terms.functions import IMAGINARY
 from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, operands, replaced, start_of
 
-_CARRIED_ERROR = fmpq(1, 100)  # How far a result may be off if it came from rounded numbers.
+_COARSE_ERROR, _FINE_ERROR = fmpq(2, 100), fmpq(4, 1000)
+"""How far a result may be off if it came from a number such as 0.33, or from 3.14 or a finer one."""
 
 
 def is_number(term: Term) -> bool:
@@ -57,9 +58,11 @@ def _is_rounded(claim: Claim, hyps: Sequence[Claim], left: fmpq, right: fmpq) ->
         return True
     inputs = [*(side for side in pair if not is_number(side)), *(side for hyp in hyps for side in hyp[1:])]
     figures = [re.sub(r"\D", "", text).strip("0") for text in _decimals(inputs)]
-    has_rounded_input = any(len(each) > 2 or each[-2:] in ("33", "66", "67") for each in figures)
+    if any(each[-2:] in ("33", "66", "67") and len(each) < 4 for each in figures):
+        return gap <= size * _COARSE_ERROR
     has_constant = bool(_decimals(pair)) and any(token[0] == "@" for side in pair for token in side)
-    return (has_rounded_input or has_constant or is_approximate) and gap <= size * _CARRIED_ERROR
+    is_inexact = any(len(each) > 2 for each in figures) or has_constant or is_approximate
+    return is_inexact and gap <= size * _FINE_ERROR
 
 
 def excuse_for(formula: Formula, link: ReadLink, step: str, claim: Claim, hyps: Sequence[Claim], point: Mapping[str, Term]) -> str | None:
@@ -103,7 +106,7 @@ def _may_be_angles(left: fmpq, right: fmpq, ratio: fmpq) -> bool:
 def _may_be_residue(link: ReadLink, left: fmpq, right: fmpq, step: str) -> bool:
     if link.claim.lhs[-1] in ("@3:congruence", "@2:divides"):
         return False
-    if re.search("base|binary|octal|hexadec", step):
+    if re.search("base|binary|octal|hexadec", step) and "@2:log" not in link.claim.as_term():
         return True
     moduli = (
         {int(n) for n in re.findall(r"\d{1,9}", step)} - {0, 1}

@@ -42,8 +42,8 @@ class Known(NamedTuple):
     scope: int
     """Counts the scopes that were opened before it. Scope 0 never ends."""
     implied: tuple[Claim, ...]
-    is_last: bool
-    """Whether it was the last link of its formula."""
+    is_unfinished: bool
+    """Whether its formula ended in something that is still to be worked out."""
 
 
 class Function(NamedTuple):

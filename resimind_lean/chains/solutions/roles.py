@@ -4,6 +4,7 @@ A link is an error only if it fails in every role that its text allows. The sear
 role and the hypotheses. The verdict on the claim that results is the kernel's, as always.
 """
 
+import re
 from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -19,7 +20,7 @@ from resimind_lean.reading.vocabulary import Doubt
 from resimind_lean.terms.term import Claim, is_name
 from resimind_lean.terms.values import Probe
 
-_SECONDS_ALONE, _SECONDS_IN_CONTEXT = 2.0, 0.25  # For one search. An answer has many formulas.
+_SECONDS_ALONE, _SECONDS_IN_CONTEXT = 2.0, 0.15  # For one search. An answer has many formulas.
 _MOST_SEEN = 60
 _HOLDS = ("proved", "conditional")
 
@@ -108,7 +109,7 @@ class Judge:
             others = read_links(place.formula.piece, [doubt]).links
             resolved = [self.context.resolved(each.claim)[0] for each in others if each.place == link.place]
             for other in resolved if claim not in resolved else ():
-                if names_in(other) != names_in(claim) or self._decide(other, pending.hyps).likely != "refuted":
+                if (names_in(other) != names_in(claim) and doubt not in (Doubt.IMAGINARY, Doubt.EULER)) or self._decide(other, pending.hyps).likely != "refuted":
                     return Judged("skipped", note=f"it is ambiguous; {doubt.value}")
         return judged
 
@@ -118,11 +119,11 @@ class Judge:
         is_loose = link.left.may_go_on or link.right.may_go_on or Doubt.COUNTING in link.doubts
         if "@2:error" in claim.lhs or is_loose or (judged and judged.role == "skipped"):
             context.forget(names)
-        elif place.is_listed:
+        elif place.is_listed and claim.relation != "or":
             context.forget(names if judged is None else ())
         elif not cues.QUALIFIES.match(place.formula.after):
-            is_last = link.place == len(place.formula.piece.relations) - 1
-            context.add(Known(claim, names, place.number, place.step, context.scope, link.implied, is_last))
+            is_unfinished = not re.fullmatch(r"[-\d.,% ]*|\\\\(?:boxed|[dt]?frac)[\d{}]*", place.formula.piece.members[-1].text or "")
+            context.add(Known(claim, names, place.number, place.step, context.scope, link.implied, is_unfinished))
         is_named = claim.relation == "=" and is_name(claim.lhs) and claim.lhs[0] not in claim.rhs
         return judged or Judged("definition" if is_named else "given")
 
@@ -158,7 +159,7 @@ class Judge:
         denial = self._decide(claim.negation(), hyps)
         if denial.likely in _HOLDS:
             is_error = not is_denied and accusing.is_derived(place, link, claim, facts, self._seen)
-            if not place.is_listed:
+            if not place.is_listed or claim.relation == "or":
                 self.context.forget([claim.lhs[0][1:]] if value_given(claim) else names_in(claim))
             if is_error and denial.verdict().holds:
                 note = f"contradiction scopes={[f.scope for f in facts]}/{self.context.scope} forms={[place.number - f.formula for f in facts]}"

@@ -29,7 +29,7 @@ NO_UNIT = _words(
     "times plus minus divided multiplied over squared cubed factorial choose mod modulo remainder r than to from"
 )
 """Words after a number that change it, and so are never dropped as its unit."""
-JOINS_NUMBERS = NO_UNIT | _words("of by half twice double triple less more out with")
+JOINS_NUMBERS = NO_UNIT - {"to", "from"} | _words("of by half twice double triple less more out")
 """Words beside arithmetic that may make it part of something longer."""
 
 SCALES = _words(
@@ -60,12 +60,12 @@ OPENS_SCOPE = _any(
     re-?(?:evaluat|examin|calculat|check|consider|visit|assess) correct wlog without_loss take\b taking_§
     choos(?:e|ing)_§ consider for_§ for_the\b for_(?:first|second|third|other|next|point|root|solution|each) at_§ with_§
     all_(?:the_)?(?:solutions|roots|values) summar conclusion
-    (?:set|setting|put|putting|letting|plug|plugging|substitut\w+|using|use)_(?:in_|back_)?§"""
+    (?:set|setting|substitute|put|putting|letting|plug|plugging|substitut\w+|using|use)_(?:in_|back_)?§"""
 )
 """Before a formula, where `§` stands for it or for another: what was supposed so far no longer holds."""
 SETS = _any(
     r"""let\b denot defin set(?:ting)?\b given need want must should requir such_that so_that where\b whether
-    to_(?:find|show|prove|solve|get|have|make|satisfy) satisf condition constraint equat(?:e|ing) know
+    roots_of to_(?:find|show|prove|solve|get|have|make|satisfy) satisf condition constraint equat(?:e|ing) know
     recall formula original problem have_to for_which intersect"""
 )
 """Before a formula in its sentence: it is stated, and need not follow from anything."""
@@ -88,6 +88,17 @@ INFERS = _any(
 """Before a formula: it has been worked out from others."""
 EXPANDS = _any(r"expand factor(?:ing|ed|s|i[sz]|\b) simplif distribut rewrit identity combine_like complet(?:e|ing)_the_square")
 """Before an equation: its sides may be two forms of one expression."""
+NAMES_A_LAW = _any(r"identity partial_fraction expansion property")
+"""Directly before an equation: it is meant to hold for all values."""
+SIMPLIFIES = _any("simplif")
+ARROW = _any(r"(?:long)?(?:left)?rightarrow implies\s*$ iff\b => ⇒ ⟹")
+IS_A_ROOT = re.compile(r"\s*(?:is (?:a|one|the)|are(?: the)?) (?:root|solution)")
+"""After a value: it is said to solve the equation."""
+EQUALS = re.compile(
+    r"[\s,.]*(?:(?:which|this|that|it) )?(?:(?:further )?(?:simplifies|evaluates|reduces)(?: further)? to|equals|is equal to)[\s:]*",
+    re.IGNORECASE,
+)
+"""All that stands between two expressions that are said to be equal."""
 SOLVES = _any(r"equation solv both_sides each_side")
 """Before an equation: it is no identity, even if it has been simplified."""
 REWRITES = _any(

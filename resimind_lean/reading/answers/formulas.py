@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from resimind_lean.reading.answers.cues import EQUALS
 from resimind_lean.reading.answers.latex_pieces import pieces_in_latex
 from resimind_lean.reading.answers.markup import Span
 from resimind_lean.reading.answers.pieces import Member, Piece
@@ -90,6 +91,9 @@ def formulas_in(
                 piece._replace(relations=(previous.relations[-1], *piece.relations)),
                 True,
             )
+        elif previous and not previous.relations and not piece.relations and EQUALS.fullmatch(gap):
+            members.insert(0, _last(previous))
+            piece, continues = piece._replace(relations=("=",)), True
         if piece.is_latex and _GOES_BEFORE.search(before[-12:]) and not continues:
             members[0] = members[0]._replace(may_go_on=True)
         if piece.is_latex and _GOES_AFTER.match(after):

@@ -17,7 +17,7 @@ MASK = "\x01"
 _TOKEN = re.compile(
     r"(?P<number>(?:\\?[$€£] ?)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?(?:\.\.\.|…)?(?: ?\\?%|°|[½⅓⅔¼¾])?|[½⅓⅔¼¾])"
     r"|(?P<end>==?>|->|[⇒⟹→⇔]|[,;?\n\"]|[.:](?!\d)|(?<!\d):|\x01+)"
-    r"|(?P<relation>[<>]=|(?<= )!=|==?|[<>≠≤≥≈≡])"
+    r"|(?P<relation>[<>]=|(?<= )!=|==?|[<>≠≤≥≈≡≐])"
     r"|(?P<word>[^\W\d_²³](?:[^\W\d_²³]|(?<=[a-z]{2})['’-](?=[a-z]))*(?:_\w+|[₀-₉]+|(?<!\w\w)(?<![\d ]x)\d+)?'*)"
     r"|(?P<operator>\*\*|[-+*/×÷·−–^±√])|(?P<postfix>[!²³])|(?P<open>[(\[])|(?P<close>[)\]])|(?P<other>\S)"
 )
@@ -25,6 +25,13 @@ _DECORATION = re.compile(
     r"^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)]|\(?[a-h]\)|\(\d{1,2}\)|#+)[ \t]+)+|(?<![\w)])\*\*|\*\*(?![\d(])|`+|(?<= )\((?:\d{1,2}|[ivx]+)\)[ \t]*$(?<![-+*/×=] \(\d\))",
     re.MULTILINE,
 )
+_STRAY_LATEX = re.compile(r"\\boxed\{(?P<boxed>[^{}]*)\}|\\(?:times|cdot|div)\b")
+_IN_WORDS = re.compile(
+    r"(?<=[\d)%] )(?:(?P<plus>plus)|(?P<minus>minus)|(?P<times>multiplied by)|(?P<over>divided by)"
+    r"|(?P<equals>(?:which )?(?:is equal to|equals|is)))(?= [$€£(]?-?\d)"
+)
+_SAID = "≐"  # Stands for "is", which is a relation only after arithmetic.
+_SYMBOLS = {"plus": "+", "minus": "-", "times": "*", "over": "÷", "equals": _SAID}
 _TABLE_ROW = re.compile(r"^[ \t]*\|.*\|[ \t]*$", re.MULTILINE)
 _LABEL = re.compile(
     r"(?<= )\((?:[^\W\d]{2,}[^\n()=+*×]*|[\d$][\d.,]* [a-z]{3,}[a-z ]*)\)(?= *(?:[-+*/×=]|x ))"
@@ -62,6 +69,8 @@ def pieces_in_prose(text: str) -> Iterator[Piece]:
     for note in notes:
         yield Piece(note.start(1), note.end(2), (Member(note[1]), Member(note[2])), ("=",), False)
     text = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), blanked(_NOTE, text))
+    text = _STRAY_LATEX.sub(_unmarked, text) if "\\" in text else text
+    text = _IN_WORDS.sub(lambda words: _SYMBOLS[words.lastgroup or ""].center(len(words[0])), text)
     text = blanked(_LABEL, blanked(_DECORATION, text))
     clause: list[_Token] = []
     for match in _TOKEN.finditer(f"{text}\n"):
@@ -74,10 +83,37 @@ def pieces_in_prose(text: str) -> Iterator[Piece]:
             clause.append(_Token(kind, match[0], *match.span()))
             continue
         for piece in _pieces(clause) if any(token.kind == "relation" for token in clause) else ():
+            if not (piece := _without_idle_words(piece)).relations:
+                continue
             # A calculator note is a formula of its own, so the one round it ends before it.
             inside = (note.start() for note in notes if piece.start < note.start() < piece.end)
-            yield piece._replace(end=next(inside, piece.end))
+            yield _beside_markup(piece._replace(end=next(inside, piece.end)), text)
         clause = []
+
+
+def _without_idle_words(piece: Piece) -> Piece:
+    """Keeps "is" in `3 * 4 is 12`, and not in `day 3 is 12`."""
+    if _SAID not in piece.relations:
+        return piece
+    left, right = piece.members[:2]
+    is_arithmetic = not left.is_name and re.fullmatch(r"[\d.,% ()]+(?:[-+*×÷]|(?<= )/)[-+*/×÷\d.,% ()]+", left.text or "")
+    is_plain = right.text and not right.may_go_on and not left.may_go_on
+    return piece._replace(relations=("=",) if piece.relations == (_SAID,) and is_arithmetic and is_plain else ())
+
+
+def _unmarked(match: re.Match[str]) -> str:
+    inside = match["boxed"] or ("÷" if match[0] == r"\div" else "*")
+    return f"{inside} ".rjust(len(match[0]))
+
+
+def _beside_markup(piece: Piece, text: str) -> Piece:
+    """In `$BD$ + 20 = 30` the arithmetic is only a part of its side."""
+    first, *middle, last = piece.members
+    if first.text and text[max(piece.start - 2, 0) : piece.start].rstrip(" ").endswith(MASK):
+        first = Member(None)
+    if last.text and text[piece.end : piece.end + 2].lstrip(" ").startswith(MASK):
+        last = Member(None)
+    return piece._replace(members=(first, *middle, last))
 
 
 def _pieces(clause: Sequence[_Token]) -> Iterator[Piece]:

@@ -205,7 +205,7 @@ def _bound(whole: Term, index: str, values: Values) -> Number:
 
 
 def _value(term: Term, values: Values, call: Call = _call) -> Any:
-    binders, end = {}, len(term)
+    binders, end = {}, len(term) if "#" in "".join(term) else 0
     while end:
         start = start_of(term, end) if bound_by(term[end - 1]) else end - 1
         if start < end - 1:
@@ -223,7 +223,7 @@ def _value(term: Term, values: Values, call: Call = _call) -> Any:
             stack[-1] = -stack[-1] if token == "~" else _power(stack[-1], exact(token[1:]))
         elif token.isdigit():
             stack.append(exact(token))
-        elif index := bound_by(token):
+        elif start < end - 1 and (index := bound_by(token)):
             stack.append(_bound(term[start:end], index, values))
         elif token[0] == "$" or is_opaque(token):
             raise KeyError(token)

@@ -11,13 +11,14 @@ from itertools import pairwise
 from flint import arb, fmpq
 
 from resimind_lean.search.clock import GaveUp, check_time
+from resimind_lean.search.reals.atoms import atoms_of
 from resimind_lean.search.reals.definitions import PI
 from resimind_lean.search.reals.numeric import Number, as_fraction, holds, value
 from resimind_lean.search.reals.solving import solutions
 from resimind_lean.terms.building import Expr, exactly
 from resimind_lean.terms.functions import is_integer
 from resimind_lean.terms.term import CONNECTIVES, Claim, Term, replaced, sides, variables
-from resimind_lean.terms.values import exact
+from resimind_lean.terms.values import Probe, exact
 
 Point = dict[str, Term]
 _SIMPLE = [exactly(fmpq(n)) for n in "1 2 0 -1 3 -2 1/2 4".split()]
@@ -111,6 +112,8 @@ class Sampler:
         yield from self._chance.sample(simple, len(simple)) if attempt else simple
         if attempt == 0 and not equations and len(own) < 2:
             return
+        if any(_is_solved_outright(replaced(each.difference(), point), name) for each in equations[:1]):
+            return
         edges = [each for claim in own for each in solved(claim)]
         wider = [*edges, *_between(edges), *_SIMPLE]
         if equations or attempt >= _QUICK_TRIES - 1:
@@ -123,6 +126,14 @@ class Sampler:
                 attempt == _QUICK_TRIES and is_integer((name,)) in self._claims
             )
         yield from self._chance.sample(wider, len(wider)) if attempt > _QUICK_TRIES else wider
+
+
+def _is_solved_outright(zero: Term, name: str) -> bool:
+    """Whether the unknown stands only in a polynomial, all of whose usable roots are known."""
+    with suppress(*_FAILURES):
+        is_outside = all(name not in atom for atom in atoms_of([zero]) if atom != (name,))
+        return is_outside and len({Probe().value(replaced(zero, {name: (k,)})) for k in ("101", "103")}) > 1
+    return True
 
 
 def _all_hold(claims: Sequence[Claim], values: dict[str, Number]) -> bool:
