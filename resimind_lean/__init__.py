@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from resimind_lean.errors import InputError, NoAnswerError, ResiMindError, SetupError, StorageError
-from resimind_lean.session import Session, check, check_many, prove
+from resimind_lean.session import Session, check, check_many, check_solution, prove
 
 if TYPE_CHECKING:
     from resimind_lean.agent.budget import Budget
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from resimind_lean.agent.results import ProofResult
     from resimind_lean.async_session import AsyncSession
     from resimind_lean.chains.results import ChainResult, LinkResult
+    from resimind_lean.chains.solutions.results import FormulaResult, SolutionResult
     from resimind_lean.domains.expanding import Expanded
     from resimind_lean.domains.solving import Solution
     from resimind_lean.kernel.environments import Environment
@@ -30,6 +31,7 @@ __all__ = [
     "ChainResult",
     "Environment",
     "Expanded",
+    "FormulaResult",
     "Goal",
     "InputError",
     "Lemma",
@@ -45,11 +47,13 @@ __all__ = [
     "Session",
     "SetupError",
     "Solution",
+    "SolutionResult",
     "Step",
     "StorageError",
     "VerifyResult",
     "check",
     "check_many",
+    "check_solution",
     "prove",
 ]
 
@@ -59,6 +63,7 @@ _LAZY = {
     "Budget": "agent.budget",
     "ChainResult": "chains.results",
     "Environment": "kernel.environments",
+    "FormulaResult": "chains.solutions.results",
     "Goal": "lean.protocol",
     "Lemma": "memory.records",
     "Library": "memory.library",
@@ -71,6 +76,7 @@ _LAZY = {
     "Expanded": "domains.expanding",
     "Policy": "premises.policy",
     "Solution": "domains.solving",
+    "SolutionResult": "chains.solutions.results",
     "VerifyResult": "verify.court",
 }
 

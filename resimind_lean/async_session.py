@@ -6,17 +6,38 @@ cancelling the task that awaits it calls off its work in Lean.
 
 import asyncio
 import weakref
-from collections.abc import AsyncIterable, Awaitable, Callable, Coroutine, Generator, Iterator
+from collections.abc import (
+    AsyncIterable,
+    Awaitable,
+    Callable,
+    Coroutine,
+    Generator,
+    Iterator,
+    Mapping,
+)
 from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextvars import copy_context
 from functools import partial, wraps
 from threading import Event
-from typing import Any, Concatenate, Generic, ParamSpec, Self, TypeVar
+from typing import (
+    Any,
+    Concatenate,
+    Generic,
+    ParamSpec,
+    Protocol,
+    Self,
+    TypeVar,
+    Unpack,
+    cast,
+    overload,
+)
 
+from resimind_lean.chains.entries import Checked
+from resimind_lean.chains.results import ChainResult
 from resimind_lean.errors import NoAnswerError
 from resimind_lean.lean.cancelling import cancelled_by
 from resimind_lean.lean.scheduler import Scheduler
-from resimind_lean.session import Session
+from resimind_lean.session import CheckOptions, Session
 
 Result = TypeVar("Result")
 Taken = TypeVar("Taken")
@@ -130,6 +151,18 @@ def _pulled(
         yield pulling.result()
 
 
+class _Check(Protocol):
+    """The overloads of `Session.check`, which a wrapper cannot carry over."""
+
+    @overload
+    async def __call__(  # type: ignore[overload-overlap]
+        self, row: Mapping[str, Any], /, **options: Unpack[CheckOptions]
+    ) -> Checked: ...
+
+    @overload
+    async def __call__(self, *chain: object, **options: Unpack[CheckOptions]) -> ChainResult: ...
+
+
 class AsyncSession:
     """Takes the options of `Session`, and has its methods, awaited.
 
@@ -167,7 +200,8 @@ class AsyncSession:
 
     start = _awaitable(Session.start)
     require_confinement = _awaitable(Session.require_confinement)
-    check = _awaitable(Session.check)
+    check = cast(_Check, _awaitable(Session.check))
+    check_solution = _awaitable(Session.check_solution)
     run = _awaitable(Session.run)
     run_untrusted = _awaitable(Session.run_untrusted)
     goal = _awaitable(Session.goal)
@@ -176,7 +210,7 @@ class AsyncSession:
     solve = _awaitable(Session.solve)
     verify = _awaitable(Session.verify)
     audit = _awaitable(Session.audit)
-    check_many = _streaming(Session.check_many)
+    check_many = _streaming(cast(Callable[..., Iterator[Checked]], Session.check_many))
     check_file = _streaming(Session.check_file)
     check_rows = _streaming(Session.check_rows)
     verify_many = _streaming(Session.verify_many)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self, Unpack
+from typing import TYPE_CHECKING, Any, Literal, Self, TypedDict, Unpack, cast, overload
 
 from resimind_lean.errors import InputError
 from resimind_lean.lean.scheduler import Role, Scheduler
@@ -26,7 +26,9 @@ if TYPE_CHECKING:
     from resimind_lean.agent.proving import Prover
     from resimind_lean.agent.results import ProofResult
     from resimind_lean.agent.tactics import TacticProof
+    from resimind_lean.chains.entries import Checked
     from resimind_lean.chains.results import ChainResult
+    from resimind_lean.chains.solutions.results import SolutionResult
     from resimind_lean.domains.adapter import Adapter
     from resimind_lean.domains.expanding import Expanded, Expander, Method
     from resimind_lean.domains.solving import Route, Solution
@@ -39,6 +41,14 @@ if TYPE_CHECKING:
     from resimind_lean.reading.rows import Row
     from resimind_lean.verify.batches import Batches
     from resimind_lean.verify.court import VerifyResult
+
+
+class CheckOptions(TypedDict, total=False):
+    """The options of `check`."""
+
+    hyps: Sequence[object]
+    variables: Sequence[object]
+    repair: bool
 
 
 class Session:
@@ -90,17 +100,25 @@ class Session:
         """Starts a worker now, and does not wait for it. Otherwise the first call does so."""
         self.scheduler[Role.SOURCE if interactive else Role.CERTIFICATES].choose()
 
+    @overload
+    def check(  # type: ignore[overload-overlap]
+        self, row: Mapping[str, Any], /, **options: Unpack[CheckOptions]
+    ) -> Checked: ...
+
+    @overload
+    def check(self, *chain: object, **options: Unpack[CheckOptions]) -> ChainResult: ...
+
     def check(
         self,
         *chain: object,
         hyps: Sequence[object] = (),
         variables: Sequence[object] = (),
         repair: bool = True,
-    ) -> ChainResult:
+    ) -> Checked:
         """Checks one chain, given as text, as a row, as a SymPy relation, or as its members one by one.
 
         `hyps` are assumed, and `variables` are names to be kept whole. Text that cannot be read
-        gives an `invalid` result, and raises nothing.
+        gives an `invalid` result, and raises nothing. A row with a `solution` gives a `SolutionResult`.
         """
         self.start()
         from resimind_lean.reading.rows import listed
@@ -113,10 +131,31 @@ class Session:
         }
         return next(self.check_many([{**fields, **given}], repair=repair))
 
+    def check_solution(
+        self, solution: str | Sequence[str], problem: str | None = None, *, repair: bool = True
+    ) -> SolutionResult:
+        """Checks the formulas of a whole answer, given as Markdown or as its steps, in their context.
+
+        `problem` may supply givens. An `unrefuted` answer is not thereby right. One that cannot be
+        read is `invalid`, and raises nothing.
+        """
+        row = {"solution": solution or "", "problem": problem}
+        return cast("SolutionResult", self.check(row, repair=repair))
+
+    @overload
+    def check_many(
+        self, chains: Iterable[str], *, repair: bool = True, live: bool = False
+    ) -> Iterator[ChainResult]: ...
+
+    @overload
     def check_many(
         self, chains: Iterable[object], *, repair: bool = True, live: bool = False
-    ) -> Iterator[ChainResult]:
-        """Checks each chain, and yields the results in order, reading only a bounded way ahead.
+    ) -> Iterator[Checked]: ...
+
+    def check_many(
+        self, chains: Iterable[object], *, repair: bool = True, live: bool = False
+    ) -> Iterator[Checked]:
+        """Checks each chain or solution row, and yields the results in order, reading only a bounded way ahead.
 
         With `live`, chains are read on another thread, so that no result waits for the next.
         """
@@ -133,18 +172,20 @@ class Session:
         *,
         repair: bool = True,
         on_skip: Callable[[ChainResult], object] | None = None,
-    ) -> Iterator[ChainResult]:
-        """Yields a result for each chain in a file, or raises `InputError` if it cannot be opened.
+    ) -> Iterator[Checked]:
+        """Yields a result for each row of a file, or raises `InputError` if it cannot be opened.
 
-        `on_skip` is told of each formula in a document that is not taken as a claim.
+        A document gives a chain result for each claim, and `on_skip` is told of its other formulas.
         """
+        from resimind_lean.chains.entries import entries, why_skipped
         from resimind_lean.reading.files import read_file
 
         for result in self.check_rows(read_file(Path(path)), repair=repair):
-            if not result.skipped:
-                yield result
-            elif on_skip:
-                on_skip(result)
+            for entry in entries(result):
+                if not why_skipped(entry):
+                    yield entry
+                elif on_skip:
+                    on_skip(cast("ChainResult", entry))
 
     def check_rows(
         self,
@@ -153,10 +194,14 @@ class Session:
         repair: bool = True,
         live: bool = False,
         emit: Path | None = None,
-    ) -> Iterator[ChainResult]:
-        """As `check_many`, for rows from a reader. `emit` is a folder for a Lake project of the proofs."""
+        store: bool = True,
+    ) -> Iterator[Checked]:
+        """As `check_many`, for rows from a reader. A document is one row, with one result.
+
+        `emit` is a folder for a Lake project of the proofs. Without `store`, the library is left alone.
+        """
         results = self._checked(rows, repair=repair, live=live)
-        if self.library and not self.library.frozen:
+        if store and self.library and not self.library.frozen:
             from resimind_lean.memory.admission import storing
 
             results = storing(results, self.library, self.pool, self._run, live=live)
@@ -166,7 +211,7 @@ class Session:
             results = emitting(results, emit, self.pool.build().toolchain.version)
         yield from results
 
-    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[ChainResult]:
+    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[Checked]:
         from resimind_lean.chains.dispatch import check_rows
 
         return check_rows(self.pool, rows, repair=repair, live=live)
@@ -477,17 +522,37 @@ def shared_session() -> Session:
         return _shared[os.getpid()]
 
 
-def check(
-    *chain: object,
-    hyps: Sequence[object] = (),
-    variables: Sequence[object] = (),
-    repair: bool = True,
-) -> ChainResult:
+@overload
+def check(  # type: ignore[overload-overlap]
+    row: Mapping[str, Any], /, **options: Unpack[CheckOptions]
+) -> Checked: ...
+
+
+@overload
+def check(*chain: object, **options: Unpack[CheckOptions]) -> ChainResult: ...
+
+
+def check(*chain: object, **options: Unpack[CheckOptions]) -> Checked:
     """`Session.check` on a session that stays warm until the program ends."""
-    return shared_session().check(*chain, hyps=hyps, variables=variables, repair=repair)
+    return shared_session().check(*chain, **options)
 
 
-def check_many(chains: Iterable[object], *, repair: bool = True) -> Iterator[ChainResult]:
+def check_solution(
+    solution: str | Sequence[str], problem: str | None = None, *, repair: bool = True
+) -> SolutionResult:
+    """`Session.check_solution` on a session that stays warm until the program ends."""
+    return shared_session().check_solution(solution, problem, repair=repair)
+
+
+@overload
+def check_many(chains: Iterable[str], *, repair: bool = True) -> Iterator[ChainResult]: ...
+
+
+@overload
+def check_many(chains: Iterable[object], *, repair: bool = True) -> Iterator[Checked]: ...
+
+
+def check_many(chains: Iterable[object], *, repair: bool = True) -> Iterator[Checked]:
     """`Session.check_many` on a session that stays warm until the program ends."""
     return shared_session().check_many(chains, repair=repair)
 

@@ -20,11 +20,10 @@ from threading import TIMEOUT_MAX
 from time import monotonic, thread_time
 from typing import Any
 
-from resimind_lean.chains.checking import PendingChain
-from resimind_lean.chains.results import ChainResult
+from resimind_lean.chains.entries import Checked
+from resimind_lean.chains.pending import start_row, unanswered
 from resimind_lean.errors import NoAnswerError, SetupError, TooHardError
 from resimind_lean.lean.cancelling import Subtask, cancelled_by
-from resimind_lean.lean.residual import Residual
 from resimind_lean.lean.scheduler import Pool, Role
 from resimind_lean.lean.window import Input, Started, in_order
 from resimind_lean.lean.worker import CANCELLED, NoAnswer
@@ -45,12 +44,12 @@ _HARD_LIMIT = 1.8
 """After this many time-outs a row worker is killed, which leaves time to report it within two."""
 _PORTABLE = ("builtins", "decimal", "fractions", "pathlib", "resimind_lean", "sympy", "mpmath")
 
-Outcomes = Sequence["ChainResult | Future[Outcomes]"]
+Outcomes = Sequence["Checked | Future[Outcomes]"]
 
 
 def check_rows(
     pool: Pool, rows: Iterable[Row], *, repair: bool = True, live: bool = False
-) -> Iterator[ChainResult]:
+) -> Iterator[Checked]:
     """Results in order, from rows that are read only a bounded way ahead.
 
     With `live`, no result waits for the next row. Raises `NoAnswerError` if the caller cancels.
@@ -73,11 +72,11 @@ class _Place:
         self._batch, self._index = batch, index
 
     def done(self) -> bool:
-        return self._batch.done() and isinstance(self._batch.result()[self._index], ChainResult)
+        return self._batch.done() and isinstance(self._batch.result()[self._index], Checked)
 
-    def result(self) -> ChainResult:
+    def result(self) -> Checked:
         outcome = self._batch.result()[self._index]
-        return outcome if isinstance(outcome, ChainResult) else _Place(outcome).result()
+        return outcome if isinstance(outcome, Checked) else _Place(outcome).result()
 
 
 class _Pickler(pickle.Pickler):
@@ -98,7 +97,7 @@ class _Dispatcher:
         self._seconds_a_row = 0.0
         self.over = Subtask()
 
-    def start(self, rows: Iterator[Row], live: bool) -> Iterator[Started[ChainResult]]:
+    def start(self, rows: Iterator[Row], live: bool) -> Iterator[Started[Checked]]:
         waiting, used, count = deque[Row](), 0.0, 0
         while row := waiting.popleft() if waiting else next(rows, None):
             self._check_cancelled()
@@ -142,14 +141,14 @@ class _Dispatcher:
         size = int(min(_BATCH_SECONDS / max(self._seconds_a_row, 1e-6), _LARGEST_BATCH))
         return size if size >= _SMALLEST_BATCH else 1
 
-    def _here(self, row: Row) -> Started[ChainResult]:
+    def _here(self, row: Row) -> Started[Checked]:
         try:
-            return PendingChain(self._pool, row, repair=self._repair, patience=self._patience)
+            return start_row(self._pool, row, repair=self._repair, patience=self._patience)
         except TooHardError as hard:
             spent = hard.spent
         if future := self._send([row], spent):
             return _Place(future)
-        return PendingChain(self._pool, row, repair=self._repair, spent=spent)
+        return start_row(self._pool, row, repair=self._repair, spent=spent)
 
     def _send(self, rows: list[Row], spent: float = 0) -> Future[Outcomes] | None:
         """None if the rows hold objects that cannot go to another process."""
@@ -178,11 +177,11 @@ class _Dispatcher:
             overdue.set()
             reply = TIMED_OUT
         except SetupError as error:
-            return [_unanswered(row, NoAnswer(str(error), "setup")) for row in rows]
+            return [unanswered(row, str(error)) for row in rows]
         if isinstance(reply, NoAnswer) and (
             len(rows) == 1 or reply.kind in ("cancelled", "closed")
         ):
-            return [_unanswered(row, reply) for row in rows]
+            return [unanswered(row, reply.reason) for row in rows]
         if isinstance(reply, NoAnswer):
             return [self._alone(row, 0) for row in rows]
         results, seconds = pickle.loads(b64decode(reply))
@@ -192,11 +191,5 @@ class _Dispatcher:
             for row, result in zip(rows, results, strict=True)
         ]
 
-    def _alone(self, row: Row, spent: float) -> "ChainResult | Future[Outcomes]":
-        return self._send([row], spent) or _unanswered(row, CANCELLED)
-
-
-def _unanswered(row: Row, cause: NoAnswer) -> ChainResult:
-    return ChainResult(
-        id=row.id, status="unknown", residual=Residual(goals=(), reason=cause.reason)
-    )
+    def _alone(self, row: Row, spent: float) -> "Checked | Future[Outcomes]":
+        return self._send([row], spent) or unanswered(row, CANCELLED.reason)

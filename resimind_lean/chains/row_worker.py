@@ -13,15 +13,17 @@ from threading import Thread
 from time import monotonic
 from typing import Any
 
-from resimind_lean.chains.checking import PendingChain
+from resimind_lean.chains.entries import Checked
+from resimind_lean.chains.pending import start_row
 from resimind_lean.errors import TooHardError
 from resimind_lean.lean.scheduler import Pool, Role, Scheduler
+from resimind_lean.lean.window import Started
 from resimind_lean.reading.rows import Row
 
 
-def _start(pool: Pool, row: Row, options: dict[str, Any]) -> PendingChain | None:
+def _start(pool: Pool, row: Row, options: dict[str, Any]) -> Started[Checked] | None:
     try:
-        return PendingChain(pool, row, **options)
+        return start_row(pool, row, **options)
     except TooHardError:
         return None
 

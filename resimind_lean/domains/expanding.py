@@ -9,6 +9,7 @@ from resimind_lean.agent.budget import Budget
 from resimind_lean.agent.loop import Agent
 from resimind_lean.agent.models import Complete, ModelProposer
 from resimind_lean.agent.protocols import Proposer, Task
+from resimind_lean.chains.entries import claims_in
 from resimind_lean.chains.results import Status
 from resimind_lean.domains.expansion import INSTRUCTION, Expansion, up_to_order
 from resimind_lean.domains.rewriting import by_one_law, by_rule, expanded
@@ -130,7 +131,7 @@ class Expander:
                     task.check(task.expression, steps[-1:]), library, task.pool, self._run
                 )
                 learned += self._learner.learn(
-                    [library.get(i) for each in whole for i in each.records]
+                    [library.get(i) for each in whole for i in claims_in(each)[0].records]
                 )
         return Expanded(
             status="proved" if outcome.solved else "unknown",

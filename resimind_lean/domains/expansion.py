@@ -13,6 +13,7 @@ from resimind_lean.agent.protocols import (
     State,
 )
 from resimind_lean.chains.dispatch import check_rows
+from resimind_lean.chains.entries import claims_in
 from resimind_lean.chains.results import ChainResult
 from resimind_lean.domains.rewriting import expanded
 from resimind_lean.errors import InputError
@@ -48,7 +49,8 @@ class Expansion:
 
     def check(self, line: str, following: Sequence[str]) -> Iterator[ChainResult]:
         """Yields the kernel's result for `line` equal to each of the `following` lines."""
-        return check_rows(self.pool, (self._row(line, each) for each in following))
+        results = check_rows(self.pool, (self._row(line, each) for each in following))
+        return (chain for result in results for chain in claims_in(result))
 
     def remainder(self, facts: Sequence[Fact]) -> Remainder:
         term = self.term(facts)

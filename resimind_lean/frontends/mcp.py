@@ -17,7 +17,8 @@ from resimind_lean.frontends.tools.base import Workbench
 from resimind_lean.frontends.tools.calling import call
 
 _INSTRUCTIONS = (
-    "Only `proved` and `conditional` mean that the Lean kernel accepted a claim; `unknown` is never a yes. "
+    "Only `proved` and `conditional` mean that the Lean kernel accepted a claim; `unknown` is never a yes, "
+    "and `unrefuted` means only that no formula of an answer was found wrong. "
     "Use the residual, counterexample or repair in any other reply for your next attempt."
 )
 

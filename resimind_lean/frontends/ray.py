@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from threading import Lock
 from time import monotonic
@@ -14,7 +14,8 @@ from typing import TYPE_CHECKING, Any
 import ray
 from ray.exceptions import RayError, RayTaskError
 
-from resimind_lean.chains.results import ChainResult
+from resimind_lean.chains.entries import Checked
+from resimind_lean.chains.solutions.checking import is_solution
 from resimind_lean.errors import InputError, NoAnswerError, SetupError
 from resimind_lean.lean.window import in_order
 from resimind_lean.reading.rows import Row
@@ -24,9 +25,18 @@ if TYPE_CHECKING:
     from resimind_lean.verify.court import VerifyResult
 
 _BATCH_SIZES = {"check_rows": 128, "verify_rows": 32}  # Enough to outweigh Ray's cost for a call.
+_ROWS_IN_A_SOLUTION = 16  # What a whole answer counts for, so that a few hundred still spread.
 _BATCHES_FOR_AN_ACTOR = 2  # One at work and one waiting, so that it never idles.
 _MOST_TRIES = 4  # A batch that loses so many actors is itself the cause.
 _SECONDS_WITHOUT_ACTORS = 900  # A new node may have to install Lean and build the worker.
+
+
+def _take(rows: Iterator[Row], size: int) -> list[Row]:
+    batch = []
+    while size > 0 and (row := next(rows, None)):
+        batch.append(row)
+        size -= _ROWS_IN_A_SOLUTION if is_solution(row) else 1
+    return batch
 
 
 class _Actor:
@@ -99,7 +109,7 @@ class RaySession(Session):
         self._load, self._starting = {}, {}
         super().close()
 
-    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[ChainResult]:
+    def _checked(self, rows: Iterable[Row], *, repair: bool, live: bool) -> Iterator[Checked]:
         return self._spread("check_rows", rows, live, {"repair": repair})
 
     def verify_rows(
@@ -120,7 +130,7 @@ class RaySession(Session):
         """In order. Input is read only as far ahead as the actors can work."""
         rows, size = iter(rows), 1 if live else _BATCH_SIZES[method]
         ahead = 1 if live else 2 * _BATCHES_FOR_AN_ACTOR * self._wanted
-        batches = iter(lambda: list(islice(rows, size)), [])
+        batches = iter(lambda: _take(rows, size), [])
         started = (_Batch(self, method, batch, options) for batch in batches)
         return chain.from_iterable(in_order(started, ahead))
 

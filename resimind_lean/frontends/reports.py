@@ -1,39 +1,19 @@
 """Reports written to files: a self-contained HTML page, and JUnit XML."""
 
-import re
 import shutil
 from collections import Counter
 from collections.abc import Iterator
-from html import escape
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Self
 
-from resimind_lean.chains.results import FAILURES, ChainResult
+from resimind_lean.chains.entries import Checked, entries, statuses, why_skipped
+from resimind_lean.chains.results import FAILURES
+from resimind_lean.chains.solutions.results import SolutionResult
 from resimind_lean.errors import InputError
-from resimind_lean.frontends import mathml
-from resimind_lean.frontends.terminal import MARKS, describe, details, shown
-
-STYLE = """
-:root { color-scheme: light dark; --line: #8884; --good: #1a7f37; --bad: #cf222e; --open: #9a6700 }
-body { font: 16px/1.5 system-ui, sans-serif; max-width: 56rem; margin: 2rem auto; padding: 0 1rem }
-h1 { font-size: 1.5rem; margin-bottom: .25rem } h2 { font-size: 1rem; margin: 0; overflow-wrap: anywhere }
-section { border: 1px solid var(--line); border-left: 4px solid var(--tone); border-radius: 6px;
-  padding: .75rem 1rem; margin: 1rem 0; content-visibility: auto }
-.proved, .conditional { --tone: var(--good) } .unknown, .invalid, .skipped { --tone: var(--open) }
-.refuted, .undefined, .vacuous { --tone: var(--bad) }
-b { color: var(--tone); margin-right: .5em } math { font-size: 1.15em }
-.link { padding: .4rem .5rem; border-radius: 4px; overflow-x: auto; white-space: nowrap }
-.link.refuted, .link.undefined { background: #cf222e18 }
-.link p { margin: .2rem 0 0 2.2rem; white-space: normal; overflow-wrap: anywhere }
-section > p { margin: .4rem .5rem; overflow-wrap: anywhere }
-body:has(#problems:checked) section:is(.proved, .conditional, .skipped) { display: none }
-"""
-
-
-def _text(value: object) -> str:
-    """As element content or an attribute, in HTML or XML."""
-    return escape(re.sub("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]", "\ufffd", str(value)))
+from resimind_lean.frontends.terminal import describe, shown, tally
+from resimind_lean.frontends.typesetting.escaping import escaped
+from resimind_lean.frontends.typesetting.sections import STYLE, section
 
 
 class FileReport:
@@ -62,20 +42,20 @@ class FileReport:
             shutil.copyfileobj(self._body, self._file)
             self._file.write(closing)
 
-    def chain(self, result: ChainResult) -> None:
-        """Adds one chain's result."""
-        self.counts["skipped" if result.skipped else result.status] += 1
+    def add(self, result: Checked) -> None:
+        """Adds one row's result."""
+        self.counts.update(statuses(result))
         self._body.writelines(self._entry(result))
 
     def _frame(self) -> tuple[str, str]:
         raise NotImplementedError
 
-    def _entry(self, result: ChainResult) -> Iterator[str]:
+    def _entry(self, result: Checked) -> Iterator[str]:
         raise NotImplementedError
 
 
 class HtmlReport(FileReport):
-    """A page with every chain typeset, which needs no script and no network."""
+    """A page with every chain and answer typeset, which needs no script and no network."""
 
     def _frame(self) -> tuple[str, str]:
         totals = "".join(
@@ -83,34 +63,16 @@ class HtmlReport(FileReport):
             for status, count in self.counts.most_common()
         )
         return (
-            '<!doctype html><html lang="en"><meta charset="utf-8"><title>Checked chains</title>'
+            '<!doctype html><html lang="en"><meta charset="utf-8"><title>Checked working</title>'
             '<meta name="viewport" content="width=device-width, initial-scale=1">'
             "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
-            f"<style>{STYLE}</style><h1>Checked chains</h1><p>{totals}"
+            f"<style>{STYLE}</style><h1>Checked working</h1><p>{totals}"
             '<label><input type="checkbox" id="problems"> show only problems</label></p>\n',
             "</html>\n",
         )
 
-    def _entry(self, result: ChainResult) -> Iterator[str]:
-        return section(result)
-
-
-def section(result: ChainResult) -> Iterator[str]:
-    """Yields the pieces of one chain's HTML, with all text escaped."""
-    status = "skipped" if result.skipped else result.status
-    yield f'<section class="{status}"><h2><b>{status}</b>{_text(result.id)}</h2>'
-    if note := result.skipped or result.error:
-        yield f"<p>{_text(note)}</p></section>\n"
-        return
-    if result.given:
-        yield f"<p>given {', '.join(map(mathml.claim, result.given))}</p>"
-    for link in result.links:
-        mark = f"<b>{MARKS.get(link.status, '✗')} {link.number}</b>"
-        notes = "".join(f"<p>{_text(shown(line, 2000))}</p>" for line in details(link))
-        yield f'<div class="link {link.status}">{mark} {mathml.claim(link.claims[0])}{notes}</div>'
-    if result.provisos:
-        yield f"<p>provided that {_text(', '.join(result.provisos).replace('!=', '≠'))}</p>"
-    yield "</section>\n"
+    def _entry(self, result: Checked) -> Iterator[str]:
+        return section(result, result.id)
 
 
 class JunitReport(FileReport):
@@ -136,21 +98,25 @@ class JunitReport(FileReport):
         self.counts[status] += 1
         self._body.writelines(self._case(name, status, message, message))
 
-    def _entry(self, result: ChainResult) -> Iterator[str]:
-        if result.skipped:
-            return self._case(result.id, "skipped", result.skipped, "")
-        reason = result.error or (
-            result.residual.reason if result.residual else "it has conditions"
-        )
-        return self._case(
-            result.id, result.status, reason, "\n".join(describe(result, colour=False))
-        )
+    def _entry(self, result: Checked) -> Iterator[str]:
+        for entry in entries(result):
+            if why := why_skipped(entry):
+                yield from self._case(entry.id, "skipped", why, "")
+            else:
+                body = "\n".join(describe(entry, colour=False))
+                yield from self._case(entry.id, entry.status, entry.error or _reason(entry), body)
 
     def _case(self, name: str | int, status: str, message: str, body: str) -> Iterator[str]:
-        yield f'<testcase classname="resimind-lean" name="{_text(name)}">'
+        yield f'<testcase classname="resimind-lean" name="{escaped(name)}">'
         if status == "skipped":
-            yield f'<skipped message="{_text(message)}"/>'
+            yield f'<skipped message="{escaped(message)}"/>'
         elif status in (*self._failing, "unknown", "invalid"):
             tag = "failure" if status in self._failing else "error"
-            yield f'<{tag} type="{status}" message="{_text(shown(message))}">{_text(body)}</{tag}>'
+            yield f'<{tag} type="{status}" message="{escaped(shown(message))}">{escaped(body)}</{tag}>'
         yield "</testcase>\n"
+
+
+def _reason(entry: Checked) -> str:
+    if isinstance(entry, SolutionResult):
+        return tally(entry)
+    return entry.residual.reason if entry.residual else "it has conditions"

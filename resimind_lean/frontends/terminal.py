@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Self
 
 import typer
 
+from resimind_lean.chains.entries import Checked, entries, is_wrong, judged_from, why_skipped
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
+from resimind_lean.chains.solutions.results import FormulaResult, SolutionResult
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -26,6 +28,7 @@ _COLOURS = {
     "unknown": "yellow",
     "suspect": "yellow",
     "accepted": "cyan",
+    "unrefuted": "cyan",
     "invalid": "magenta",
 }
 MARKS = {"proved": "✓", "conditional": "✓", "unknown": "?"}
@@ -51,13 +54,60 @@ def coloured(status: str, width: int = 0) -> str:
     return typer.style(text, fg=_COLOURS.get(status, "red"), bold=True)
 
 
-def describe(result: ChainResult, *, colour: bool = True) -> Iterator[str]:
-    """Yields the lines that show a chain's result, link by link."""
+def place(formula: FormulaResult, answer: SolutionResult) -> str:
+    """Returns where the author will find a formula."""
+    if answer.is_document:
+        return f"line {formula.line}"
+    if not formula.step:
+        return "the problem"
+    is_plain = formula.line == 1 and "\n" not in answer.steps[formula.step].strip()
+    return f"step {formula.step}" if is_plain else f"step {formula.step}, line {formula.line}"
+
+
+def tally(answer: SolutionResult) -> str:
+    """Returns where an answer first goes wrong, if it does, and its formulas' counts."""
+    counts = ", ".join(f"{count:,} {status}" for status, count in answer.counts.items() if count)
+    first = next(filter(is_wrong, answer.formulas), None)
+    if first is None:
+        return counts or "no formulas"
+    return f"first error in {place(first, answer)}; {counts}"
+
+
+def describe(result: Checked, *, colour: bool = True) -> Iterator[str]:
+    """Yields the lines that show a result: a chain link by link, and an answer by its errors."""
     heading = (coloured(result.status, 12) if colour else f"{result.status:12}") + shown(result.id)
     if result.error:
         yield f"{heading}  {shown(result.error, 4 * _WIDEST)}"
-        return
-    yield heading
+    elif isinstance(result, SolutionResult):
+        yield f"{heading}  {tally(result)}"
+        for formula in filter(is_wrong, result.formulas):
+            yield from _describe_error(formula, result)
+    else:
+        yield heading
+        yield from _describe_chain(result)
+
+
+def _describe_error(formula: FormulaResult, answer: SolutionResult) -> Iterator[str]:
+    yield f"  ✗ {place(formula, answer)}  {shown(' '.join(formula.text.split()))}"
+    lines = [
+        f"from {place(used, answer)}: {' '.join(used.text.split())}"
+        for used in judged_from(formula, answer)
+    ]
+    if formula.note:
+        lines.append(formula.note)
+    for link in formula.links:
+        if link.status in FAILURES:
+            if len(formula.links) > 1:
+                lines.append(f"link {link.number}: {link.statement}")
+            lines += details(link)
+    yield from (f"       {shown(line)}" for line in lines)
+
+
+def _describe_chain(result: ChainResult) -> Iterator[str]:
+    if isinstance(result, FormulaResult) and result.note:
+        yield f"    {shown(result.note)}"
+    if result.residual and not result.links:
+        yield f"    {shown(result.residual.reason)}"
     if result.hyps:
         yield f"    given {shown(', '.join(result.hyps))}"
     for link in result.links:
@@ -128,12 +178,15 @@ class Report:
             self._bar.stop()
         self._release()
 
-    def chain(self, result: ChainResult) -> None:
-        """Prints a chain's result. A skipped one is kept for the summary."""
-        if result.skipped:
-            self.skipped.append(f"  {shown(result.id)}  {shown(result.skipped)}")
-            return
-        self._print(result.model_dump_json() if self._as_json else "\n".join(describe(result)))
+    def add(self, result: Checked) -> None:
+        """Prints a row's result. A document's skipped formulas are kept for the summary."""
+        for entry in entries(result):
+            if why := why_skipped(entry):
+                self.skipped.append(f"  {shown(entry.id)}  {shown(why)}")
+            else:
+                self._print(
+                    entry.model_dump_json() if self._as_json else "\n".join(describe(entry))
+                )
 
     def proof(self, result: "VerifyResult") -> None:
         """Prints a proof's verdict, with its errors and goals."""

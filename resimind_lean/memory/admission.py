@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from time import monotonic
 
+from resimind_lean.chains.entries import Checked, claims_in, with_claims
 from resimind_lean.chains.results import ChainResult, LinkResult
 from resimind_lean.kernel.theorem import ALLOWED_AXIOMS, Theorem
 from resimind_lean.kernel.verdicts import Kernel
@@ -19,6 +20,9 @@ from resimind_lean.terms.term import Claim, nonzero, sides
 _SECONDS_TO_GENERALISE = 10  # If it fails, the theorem is stored as it is.
 _BATCH = 512  # Chains that share one sync of the log, which costs more than checking one.
 _BATCH_SECONDS = 0.5  # After this a batch is stored, however small, so that results keep coming.
+
+_Batch = list[tuple[Checked, list[list[Lemma]]]]
+"""Results, each with the records to offer for each of its claims."""
 
 
 def certified(
@@ -98,32 +102,36 @@ def _offer(
     )
 
 
+def _offers(chain: ChainResult, pool: Pool, run: str) -> list[Lemma]:
+    steps = enumerate(zip(chain.links, chain.theorems, strict=True), 1)
+    offers = (_offer(*pair, pool, {"run": run, "chain": chain.id, "step": n}) for n, pair in steps)
+    return list(filter(None, offers))
+
+
 def storing(
-    results: Iterable[ChainResult], library: Library, pool: Pool, run: str, *, live: bool = False
-) -> Iterator[ChainResult]:
-    """Stores each result's links, and yields it with their ids once they are on the disk.
+    results: Iterable[Checked], library: Library, pool: Pool, run: str, *, live: bool = False
+) -> Iterator[Checked]:
+    """Stores the links of each result's claims, and yields it with their ids once they are on the disk.
 
     Results wait for a batch to fill, unless the input is `live`. `run` goes into their origin.
     """
-    batch: list[tuple[ChainResult, list[Lemma]]] = []
+    batch: _Batch = []
     started = monotonic()
     with Input(results) as read:
         for result in read:
-            steps = enumerate(zip(result.links, result.theorems, strict=True), 1)
-            offers = (
-                _offer(*pair, pool, {"run": run, "chain": result.id, "step": n})
-                for n, pair in steps
-            )
-            batch.append((result, list(filter(None, offers))))
+            batch.append((result, [_offers(chain, pool, run) for chain in claims_in(result)]))
             if live or len(batch) >= _BATCH or monotonic() - started > _BATCH_SECONDS:
                 yield from _stored(batch, library)
                 batch, started = [], monotonic()
         yield from _stored(batch, library)
 
 
-def _stored(
-    batch: list[tuple[ChainResult, list[Lemma]]], library: Library
-) -> Iterator[ChainResult]:
-    standing = iter(library.admit([lemma for _, lemmas in batch for lemma in lemmas]))
-    for result, lemmas in batch:
-        yield result.model_copy(update={"records": tuple(next(standing).id for _ in lemmas)})
+def _stored(batch: _Batch, library: Library) -> Iterator[Checked]:
+    offered = [lemma for _, offers in batch for lemmas in offers for lemma in lemmas]
+    standing = iter(library.admit(offered))
+    for result, offers in batch:
+        claims = [
+            chain.model_copy(update={"records": tuple(next(standing).id for _ in lemmas)})
+            for chain, lemmas in zip(claims_in(result), offers, strict=True)
+        ]
+        yield with_claims(result, claims)

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from resimind_lean.chains.dispatch import check_rows
+from resimind_lean.chains.entries import Checked, entries, why_skipped
+from resimind_lean.chains.solutions.results import FormulaResult, SolutionResult
 from resimind_lean.errors import InputError
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.project.findings import Finding
@@ -25,13 +27,21 @@ def in_chains(pool: Pool, project: Path, patterns: Sequence[str]) -> Iterator[Fi
         for path in paths:
             rows = list(read_file(path))
             for row, result in zip(rows, check_rows(pool, rows, repair=False), strict=True):
-                if result.passed or result.skipped:
-                    continue
-                left = result.residual and f"{result.residual.goals[0]}: {result.residual.reason}"
-                yield Finding(
-                    kind="chain",
-                    status=result.status if result.status in ("unknown", "invalid") else "rejected",
-                    message=f"{result.status}: {result.error or left}",
-                    file=os.path.relpath(path, project),
-                    line=row.line,
-                )
+                for entry in entries(result):
+                    if not (entry.passed or why_skipped(entry)):
+                        yield _finding(entry, os.path.relpath(path, project), row.line)
+
+
+def _finding(entry: Checked, file: str, line: int) -> Finding:
+    cause = entry.error
+    if isinstance(entry, SolutionResult):
+        cause = cause or f"its first wrong step is {entry.first_error_step}"
+    elif entry.residual and not cause:
+        cause = ": ".join([*entry.residual.goals[:1], entry.residual.reason])
+    return Finding(
+        kind="chain",
+        status=entry.status if entry.status in ("unknown", "invalid") else "rejected",
+        message=f"{entry.status}: {cause}",
+        file=file,
+        line=entry.line if isinstance(entry, FormulaResult) else line,
+    )

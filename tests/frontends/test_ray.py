@@ -25,7 +25,8 @@ def on_the_cluster(folder):
 
 def test_results_are_those_of_a_local_run_even_if_a_node_is_lost(run, tmp_path):
     chains = [f"(x + {n})^2 = x^2 + {2 * n}x + {n * n + (n % 7 == 0)}" for n in range(1, 3000)]
-    (tmp_path / "chains.txt").write_text("\n".join([*chains, "1 +", '{"broken"']))
+    answer = json.dumps({"solution": ["$2 + 2 = 4$", "So $4 \\cdot 3 = 13$."]})
+    (tmp_path / "chains.txt").write_text("\n".join([*chains, "1 +", '{"broken"', answer]))
     proofs = [
         {"id": p, "statement": "theorem t : 1 < 2 := sorry", "proof": p} for p in ("decide", "rfl")
     ]
@@ -34,11 +35,12 @@ def test_results_are_those_of_a_local_run_even_if_a_node_is_lost(run, tmp_path):
     assert done.returncode == 0, done.stderr
     local = run("check", tmp_path / "chains.txt", "--json", "--library", tmp_path / "local").rows
     assert [json.loads(line) for line in (tmp_path / "checked").read_text().splitlines()] == local
+    assert local[-1]["first_error_step"] == 2
     verified = [
         json.loads(line)["status"] for line in (tmp_path / "verified").read_text().splitlines()
     ]
     assert verified == ["proved", "rejected"]
-    assert len(run("memory", "list", "--json", "--library", tmp_path / "library").rows) == 2999
+    assert len(run("memory", "list", "--json", "--library", tmp_path / "library").rows) == 3001
 
 
 if __name__ == "__main__":

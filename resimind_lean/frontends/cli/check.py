@@ -26,7 +26,7 @@ def check(
     lean: Session,
     files: Annotated[
         list[Path] | None,
-        Argument(metavar="FILE...", help="Files or folders of chains; - is standard input."),
+        Argument(metavar="FILE...", help="Files or folders to check; - is standard input."),
     ] = None,
     expression: Annotated[
         list[str] | None, Option("--expression", "-e", metavar="TEXT", help="One chain.")
@@ -48,7 +48,7 @@ def check(
     emit: options.Emit = None,
     json: options.Json = False,
 ) -> None:
-    """Check every link of every chain in the Lean kernel."""
+    """Check chains, and the formulas of whole answers, in the Lean kernel."""
     if not files and not expression:
         raise InputError("nothing to check; give a file, - for standard input, or -e TEXT")
     if hyp and files:
@@ -58,6 +58,7 @@ def check(
     if any(each.samefile(path) for each in reports for path in paths if path != _STDIN):
         raise InputError("a report would overwrite the input")
     lean.start()
+    from resimind_lean.chains.entries import statuses
     from resimind_lean.chains.results import exit_status
     from resimind_lean.frontends.terminal import Report
 
@@ -66,12 +67,13 @@ def check(
     with ExitStack() as stack:
         report = stack.enter_context(Report(as_json=json, files=[] if live else paths, flush=live))
         written = [stack.enter_context(each) for each in _reports(html, junit, strict)]
-        outputs = [report.chain, *(each.chain for each in written)]
+        outputs = [report.add, *(each.add for each in written)]
         rows = _rows(expression or [], hyp or [], paths, form)
         for result in lean.check_rows(rows, repair=repair, live=live, emit=emit):
-            counts.update([] if result.skipped else [result.status])
+            counts.update(statuses(result))
             for output in outputs:
                 output(result)
+    del counts["skipped"]
     report.summary(counts)
     if not counts:
         raise InputError("the input holds no chain")

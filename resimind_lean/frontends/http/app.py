@@ -17,9 +17,9 @@ from resimind_lean.errors import InputError
 from resimind_lean.frontends.http import kimina, views
 from resimind_lean.frontends.http.guard import Guard, is_loopback, refusal
 from resimind_lean.frontends.http.queue import Queue
-from resimind_lean.frontends.reports import STYLE
 from resimind_lean.frontends.tools import TOOLS
 from resimind_lean.frontends.tools.base import Tool, Workbench
+from resimind_lean.frontends.typesetting.sections import STYLE
 from resimind_lean.lean.toolchain import notify
 
 _PAGE = Path(__file__).with_name("page")

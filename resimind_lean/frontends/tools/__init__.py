@@ -6,6 +6,7 @@ from resimind_lean.frontends.tools.base import Tool
 TOOLS: dict[str, type[Tool]] = {
     "check": checking.Check,
     "check_many": checking.CheckMany,
+    "check_solution": checking.CheckSolution,
     "verify": checking.Verify,
     "verify_many": checking.VerifyMany,
     "prove": proving.Prove,

@@ -53,7 +53,7 @@ function handling(action) {
 $("check-form").onsubmit = handling(async () => {
   $("verdicts").replaceChildren();
   $("totals").replaceChildren();
-  const reply = await ask("page/typeset", { text: $("derivation").value, format: $("format").value });
+  const reply = await ask("page/typeset", { text: $("derivation").value, format: $("format").value, store: $("store").checked });
   $("verdicts").innerHTML = reply.html;
   $("totals").append(...Object.entries(reply.counts).map(([status, count]) => make("b", `${count} ${status}`, status)));
   if (!reply.html) $("totals").append("There is no chain in this text.");
