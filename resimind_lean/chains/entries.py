@@ -9,6 +9,9 @@ from resimind_lean.lean.residual import Residual
 Checked = ChainResult | SolutionResult
 """The result of one row."""
 
+NO_VERDICT = ("assumed", "skipped")
+"""The statuses of a document's formulas that are no claims."""
+
 _NO_CLAIM = {
     "given": "it is taken as given",
     "definition": "it is taken as a definition",
@@ -43,8 +46,8 @@ def why_skipped(entry: Checked) -> str | None:
 
 
 def statuses(result: Checked) -> list[str]:
-    """Returns the status of each of a row's entries, which may be `skipped`."""
-    return ["skipped" if why_skipped(entry) else entry.status for entry in entries(result)]
+    """Returns the status of each of a row's entries, which may be one of `NO_VERDICT`."""
+    return [entry.status for entry in entries(result)]
 
 
 def why_no_claim(formula: FormulaResult) -> str:

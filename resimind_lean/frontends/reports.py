@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Self
 
-from resimind_lean.chains.entries import Checked, entries, statuses, why_skipped
+from resimind_lean.chains.entries import NO_VERDICT, Checked, entries, statuses, why_skipped
 from resimind_lean.chains.results import FAILURES
 from resimind_lean.chains.solutions.results import SolutionResult
 from resimind_lean.errors import InputError
@@ -88,7 +88,8 @@ class JunitReport(FileReport):
         counts = self.counts
         totals = (
             f'tests="{counts.total()}" failures="{sum(counts[status] for status in self._failing)}" '
-            f'errors="{counts["unknown"] + counts["invalid"]}" skipped="{counts["skipped"]}"'
+            f'errors="{counts["unknown"] + counts["invalid"]}" '
+            f'skipped="{sum(counts[status] for status in NO_VERDICT)}"'
         )
         opening = f'<?xml version="1.0" encoding="utf-8"?>\n<testsuites><testsuite name="resimind-lean" {totals}>\n'
         return opening, "</testsuite></testsuites>\n"

@@ -56,6 +56,7 @@ def test_a_document_that_was_not_checked_does_not_pass(lean, tmp_path):
 
 def test_answers_spread_over_row_workers(lean, monkeypatch):
     monkeypatch.setattr(dispatch, "_SECONDS_TO_START", 0.001)
+    monkeypatch.setattr(dispatch, "_LARGEST_BATCH", 8)
     rows = [{"id": n, "solution": [*STEPS[:2], f"${n} + 1 = 8$"]} for n in range(60)]
     with Session(jobs=2) as session:
         results = list(session.check_many(rows))

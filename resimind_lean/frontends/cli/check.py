@@ -58,7 +58,7 @@ def check(
     if any(each.samefile(path) for each in reports for path in paths if path != _STDIN):
         raise InputError("a report would overwrite the input")
     lean.start()
-    from resimind_lean.chains.entries import statuses
+    from resimind_lean.chains.entries import NO_VERDICT, statuses
     from resimind_lean.chains.results import exit_status
     from resimind_lean.frontends.terminal import Report
 
@@ -70,10 +70,9 @@ def check(
         outputs = [report.add, *(each.add for each in written)]
         rows = _rows(expression or [], hyp or [], paths, form)
         for result in lean.check_rows(rows, repair=repair, live=live, emit=emit):
-            counts.update(statuses(result))
+            counts.update(status for status in statuses(result) if status not in NO_VERDICT)
             for output in outputs:
                 output(result)
-    del counts["skipped"]
     report.summary(counts)
     if not counts:
         raise InputError("the input holds no chain")

@@ -11,7 +11,7 @@ from resimind_lean.chains.solutions.results import FormulaResult, SolutionResult
 from resimind_lean.frontends import mathml
 from resimind_lean.frontends.terminal import MARKS, details, place, shown, tally
 from resimind_lean.frontends.typesetting.escaping import escaped
-from resimind_lean.frontends.typesetting.steps import marked_step
+from resimind_lean.frontends.typesetting.steps import marked_step, quoted
 from resimind_lean.frontends.typesetting.wrapping import wrapping
 from resimind_lean.terms.term import Claim
 
@@ -76,7 +76,7 @@ def _error(formula: FormulaResult, answer: SolutionResult) -> str:
     parts += (f"<p>{_claim(link.claims[0])}</p>{_details(link)}" for link in failing)
     parts += (
         f'<p class="source">from {place(used, answer)}: '
-        f"<code>{escaped(shown(used.text))}</code></p>"
+        f"{quoted(used, answer.steps[used.step], answer.markup[used.step])}</p>"
         for used in judged_from(formula, answer)
     )
     return f'<div class="error refuted">{"".join(parts)}</div>'

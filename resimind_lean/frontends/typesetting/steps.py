@@ -14,6 +14,7 @@ from resimind_lean.frontends.typesetting.prose import Html, rendered
 from resimind_lean.reading.answers.markup import Span
 
 _WORST_FIRST = ("wrong", "undecided", "quiet", "right")
+_BOX = re.compile(r"(\\boxed\{(?:[^{}]|\{[^{}]*\})*+\})")
 # A display is a block, so the line breaks round it would be blank lines.
 _DISPLAY_AND_BREAKS = re.compile(r'(?:<br />\s*)?(<span class="display">)|<!--end-->(?:<br />)?')
 
@@ -29,6 +30,14 @@ class _Stretch(NamedTuple):
 def marked_step(text: str, spans: Sequence[Span], formulas: Sequence[FormulaResult]) -> str:
     """Returns a step's HTML, given where it has LaTeX or code and the formulas that it holds."""
     return _DISPLAY_AND_BREAKS.sub(r"\1", rendered(_parts(text, spans, formulas)))
+
+
+def quoted(formula: FormulaResult, text: str, spans: Sequence[Span]) -> str:
+    """Returns the HTML of one formula of that step, with no mark."""
+    start, end = formula.span
+    if any(span.kind != "code" and span.start <= start < span.end for span in spans):
+        return typeset(" ".join(Layout(text, start, end).lines(start, end)), display=False)
+    return escaped(shown(formula.text))
 
 
 def _parts(
@@ -60,7 +69,13 @@ def _prose(
         if stretch.formulas:
             yield Html(_marked(escaped(written.replace("\\$", "$")), stretch.formulas))
         else:
-            yield written
+            yield from _with_boxes(written)
+
+
+def _with_boxes(prose: str) -> Iterator[str | Html]:
+    """Models box their final answer even outside mathematics."""
+    for index, part in enumerate(_BOX.split(prose)):
+        yield Html(typeset(part, display=False)) if index % 2 else part
 
 
 def _mathematics(text: str, span: Span, formulas: Iterable[FormulaResult]) -> str:

@@ -8,8 +8,8 @@ operator. Brackets and words are broken only where they would not fit on a phone
 from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element, tostring
 
-NARROW = 20
-"""So many glyphs fit on a line of a phone."""
+_NARROW = 20  # Glyphs that fit on a line of a phone.
+_SHORT = 10  # Glyphs that read better unbroken.
 
 _RELATIONS = frozenset("=≠<>≤≥⩽⩾≈≡≢∼≅∈⇒⟹⇔⟺→")
 _SIGNS = frozenset("+-−±∓")
@@ -32,7 +32,8 @@ def wrapping(formula: Element, *, display: bool) -> str:
         written = (tostring(each, encoding="unicode", method="html") for each in elements)
         return f"{opening}{''.join(written)}</math>"
 
-    sides = ("".join(map(piece, _pieces(side))) for side in _split(run, _RELATIONS))
+    runs = _split(run, _RELATIONS) if _width(run) > _SHORT else [run]
+    sides = ("".join(map(piece, _pieces(side))) for side in runs)
     return "".join(f'<span class="side">{side}</span>' for side in sides)
 
 
@@ -62,7 +63,7 @@ def _flattened(formula: Element) -> Iterator[Element]:
             _sign(end) in _OPENING | _CLOSING | {"|"} for end in (element[0], element[-1])
         ):
             waiting += reversed(element)
-        elif _width([element]) > NARROW and element.find(".//mtable") is None:
+        elif _width([element]) > _NARROW and element.find(".//mtable") is None:
             for end in (element[0], element[-1]):
                 if end.tag == "mo":
                     end.set("stretchy", "false")
@@ -109,11 +110,11 @@ def _split(run: Run, signs: frozenset[str], *, in_brackets: bool = False) -> Ite
 
 
 def _pieces(side: Run) -> Iterator[Run]:
-    if _width(side) <= NARROW // 2:
+    if _width(side) <= _SHORT:
         yield side
         return
     for term in _split(side, _OPERATORS):
-        if _width(term) <= NARROW:
+        if _width(term) <= _NARROW:
             yield term
             continue
         for part in _split(term, _OPERATORS | _RELATIONS, in_brackets=True):

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from serving import served
 
 LONG = " + ".join(f"{n}x^{n}" for n in range(2, 10))
-CHAT = rf"""Sure! Here is the **working** <img src=x>.
+CHAT = rf"""Sure! Here is the **working**.
 
 1. We must solve $6z - 4 = 20$.
 2. So \( 6z = 16 \).
@@ -17,6 +17,8 @@ CHAT = rf"""Sure! Here is the **working** <img src=x>.
 $$\text{{The number of all the apples in the large basket}} = 12 \cdot 3 = 36$$
 
 \[ 2({LONG}) = {LONG} + {LONG} \]
+
+<img src=x>
 """
 SCROLLING = """[document.documentElement, ...document.querySelectorAll('.step > div, .link > div')]
     .filter((each) => each.scrollWidth > each.clientWidth + 1).length"""

@@ -89,10 +89,11 @@ def test_formulas_in_one_group_share_the_worst_mark():
 
 
 def test_markdown_is_rendered_but_does_not_eat_arithmetic():
-    html = step("- **Total:** 2*3*4 = 24, not 5*6*7, at $5 each", proved="2*3*4 = 24")
+    html = step("- **Total:** 2*3*4 = 24, not 5*6*7, at $5 each \\boxed{24}", proved="2*3*4 = 24")
     assert marks(html) == [("right", "2*3*4=24")]
     assert "<li><strong>Total:</strong>" in html
     assert "not 5*6*7, at $5 each" in html
+    assert 'class="boxed"' in html
 
 
 def test_a_formula_breaks_at_relations_and_top_level_operators():
