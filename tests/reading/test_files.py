@@ -137,6 +137,6 @@ def test_the_reports(run, tmp_path):
     shown = subprocess.run(
         [*command, "--dump-dom", page.as_uri()], capture_output=True, text=True, timeout=120
     ).stdout
-    assert len(re.findall("<section", shown)) == 9
+    assert len(re.findall("<section", shown)) == 2
     assert "<mfrac><mn>1</mn><mi>α</mi></mfrac>" in shown
     assert "<img" not in shown

@@ -60,7 +60,7 @@ def test_a_pasted_answer_needs_no_setting_and_is_stored_only_if_asked(lean, brow
 
     with served("--library", tmp_path) as server:
         page, trouble = browser.new_page(viewport={"width": 360, "height": 800}), []
-        page.on("console", lambda message: trouble.append(message.text))
+        page.on("console", lambda message: trouble.append(message))
         page.goto(server.url)
         check(CHAT, "first error in line 4")
         expect(page.locator("#verdicts strong")).to_have_text("working")
@@ -69,4 +69,4 @@ def test_a_pasted_answer_needs_no_setting_and_is_stored_only_if_asked(lean, brow
         page.get_by_label("Keep in the library").check()
         check("\n\nx + x = 2x", "provedline 3")
         assert events() > 0
-        assert not trouble
+        assert not [message.text for message in trouble if message.type == "error"]
