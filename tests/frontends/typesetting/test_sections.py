@@ -12,7 +12,7 @@ LONG = " + ".join(f"{n}x^{n}" for n in range(2, 10))
 CHAT = rf"""Sure! Here is the **working**.
 
 1. We must solve $6z - 4 = 20$.
-2. So \( 6z = 16 \).
+2. We add \( 20 + 4 = 16 \).
 
 $$\text{{The number of all the apples in the large basket}} = 12 \cdot 3 = 36$$
 
