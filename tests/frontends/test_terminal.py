@@ -3,7 +3,10 @@
 import json
 from xml.etree import ElementTree
 
-WRONG = {"id": "wrong", "solution": ["We must solve $6z - 4 = 20$.", "Add 4.\nSo $6z = 16$."]}
+WRONG = {
+    "id": "wrong",
+    "solution": ["We must solve $6z - 4 = 20$.", "Adding 4 to both sides:\n$6z = 16$."],
+}
 FINE = {"id": "fine", "solution": "We have $2 + 2 = 4$."}
 BROKEN = {"id": "broken", "solution": [1]}
 
