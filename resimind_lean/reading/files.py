@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from resimind_lean.errors import InputError
+from resimind_lean.reading.answers.detect import is_sentence, opens_exercise
 from resimind_lean.reading.limits import MAX_CHARACTERS
 from resimind_lean.reading.rows import REPEATED, Row
 from resimind_lean.reading.scanning import NOT_UTF8, ReadError
@@ -64,12 +65,23 @@ def _bounded_lines(stream: TextIO) -> Iterator[str]:
 
 
 def read_lines(lines: Iterable[str], source: str, *, json_only: bool = False) -> Iterator[Row]:
-    """Typed chains and JSON objects, in any mixture."""
+    """Typed chains and JSON objects, in any mixture. Text that opens with a sentence is one answer."""
     typed = TypedReader(source)
     lines = iter(lines)
+    skipped: list[str] | None = []  # The lines before the first that says anything.
     for number, line in enumerate(lines, 1):
         line = line.removeprefix("\ufeff")  # Joining files leaves their marks inside.
-        if number == 1 and (line.strip() in ("[", "{") or re.match(r'\s*\[\s*\{\s*"', line)):
+        if skipped is not None and not COMMENT.sub("", line).strip():
+            skipped.append(line)
+            continue
+        before, skipped = skipped, None
+        if before is not None and not json_only and is_sentence(line) and not opens_exercise(line):
+            yield Row(
+                {"id": source, "solution": "".join([*before, line, *lines])},
+                source,
+                document="markdown",
+            )
+        elif number == 1 and (line.strip() in ("[", "{") or re.match(r'\s*\[\s*\{\s*"', line)):
             yield from _json_document("".join([line, *lines]), source)
         elif _JSON_OBJECT.match(line) or (json_only and COMMENT.sub("", line).strip()):
             yield from typed.finish()

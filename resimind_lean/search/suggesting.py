@@ -56,7 +56,8 @@ def suggest(
     """Returns a certificate, a counterexample, or the reason why `seconds` brought neither.
 
     Without `prove` it skips the search for a proof, but still settles divisors and identities.
-    Without `thorough` it skips the methods that may take seconds. Without `reals` every function is opaque, and a counterexample is rational.
+    Without `thorough` it skips the methods that may take seconds.
+    Without `reals` every function is opaque, and a counterexample is rational.
     """
     try:
         with Limit(seconds):

@@ -4,7 +4,6 @@ from time import process_time
 
 import pytest
 import sympy
-
 from resimind_lean.reading.documents import read_document
 
 PROVED = [

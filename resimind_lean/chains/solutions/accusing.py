@@ -6,92 +6,158 @@ several lines in one plane. So a link that fails is accused only on a sign that 
 
 import re
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from contextlib import suppress
 
+from resimind_lean.chains.solutions.arithmetic import is_number
 from resimind_lean.chains.solutions.context import Known, names_in, value_given
 from resimind_lean.reading.answers import cues
-from resimind_lean.reading.answers.formulas import Formula
 from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.reading.answers.places import Place
-from resimind_lean.terms.term import Claim, is_name, variables
+from resimind_lean.search.algebra import Ring
+from resimind_lean.search.clock import GaveUp
+from resimind_lean.terms.term import Claim, has_calls, is_name, variables
 
 _NEAR = 3  # Formulas. What is derived stands close behind something that it is derived from.
-_NEEDS_A_RANGE = frozenset("@1:abs @1:sqrt @1:arcsin @1:arccos @1:arctan @1:floor @1:ceil @2:min @2:max @2:mod".split())
+_CLOSE_BY = 60  # Characters. A cue further off is about something else.
+_NEEDS_A_RANGE = frozenset(
+    "@1:abs @1:sqrt @1:arcsin @1:arccos @1:arctan @1:floor @1:ceil @2:min @2:max @2:mod".split()
+)
+"""Functions whose identities mostly hold on a range that only the prose gives."""
 
 
-def _shape(claim: Claim) -> tuple[str, ...]:
-    """What is left of a claim without its numbers and signs."""
-    return tuple(token for token in (*claim.lhs, "=", *claim.rhs) if token[0] in "$@^=")
+def _is_inner(place: Place, link: ReadLink) -> bool:
+    return bool(link.place or place.formula.continues)
+
+
+def _is_last(place: Place, link: ReadLink) -> bool:
+    return link.place == len(place.formula.piece.relations) - 1
 
 
 def _is_stated(place: Place, link: ReadLink) -> bool:
+    """Whether the text supposes or recalls it."""
+    words = place.introduction[-_CLOSE_BY:]
+    return not _is_inner(place, link) and (place.is_supposed or bool(cues.SETS.search(words)))
+
+
+def is_said_to_fail(place: Place, link: ReadLink) -> bool:
+    """Returns whether the words after an equation call it false."""
+    return _is_last(place, link) and bool(cues.CONTRADICTS.search(place.formula.after))
+
+
+def may_be_trial(place: Place, link: ReadLink, claim: Claim, seen: Collection[Claim]) -> bool:
+    """Returns whether a false closed link may be an equation of the text, with values put in."""
     formula = place.formula
-    return not link.place and not formula.continues and (place.opens_scope or bool(cues.SETS.search(place.introduction[-60:])))
+    if claim != link.claim and (link.place or _is_stated(place, link)):  # As `f(2) = 0` may be.
+        return not link.place
+    is_denied = any(map(cues.DENIES.search, (formula.after, formula.before[-_CLOSE_BY:])))
+    if claim.relation != "=" or claim.lhs[-1] == "@2:divides":
+        return is_denied and claim.lhs[-1] != "@2:error"
+    if is_number(claim.lhs) and is_number(claim.rhs) and not link.place:
+        return True
+    is_target = any({*claim[1:]} & {*each[1:]} for each in seen if not value_given(each))
+    return is_said_to_fail(place, link) or (is_target and is_denied and _is_last(place, link))
 
 
-def _is_worked_out(place: Place, link: ReadLink) -> bool:
-    return bool(link.place or place.formula.continues or cues.INFERS.search(place.introduction))
+def is_offered_as_identity(
+    place: Place, link: ReadLink, claim: Claim, facts: Sequence[Known]
+) -> bool:
+    """Returns whether the right side is offered as another form of the left, as in `(t + 3)^2 = t^2 + 9`.
 
-
-def is_offered_as_identity(place: Place, link: ReadLink, claim: Claim, previous: Known | None) -> bool:
-    """Whether the right side is offered as another form of the left, as in `(t + 3)^2 = t^2 + 9`."""
+    `facts` are all that is in force, the newest last.
+    """
     left, right = (set(variables([side])) for side in claim[1:])
     if claim.relation != "=" or left != right or is_name(claim.lhs) or is_name(claim.rhs):
         return False
-    if link.implied or not _NEEDS_A_RANGE.isdisjoint(claim.as_term()):
+    if (
+        link.implied
+        or not _NEEDS_A_RANGE.isdisjoint(claim.as_term())
+        or is_said_to_fail(place, link)
+    ):
         return False
-    words = place.formula.before
-    if link.place or place.formula.continues or cues.NAMES_A_LAW.search(words[-40:]):
+    words = (
+        f"{place.formula.lead} " if len(place.formula.before.strip()) < 2 else place.formula.before
+    )
+    if (
+        _is_inner(place, link)
+        or cues.NAMES_A_LAW.search(words[-40:])
+        or cues.FOR_ALL.match(place.formula.after)
+    ):
         return True
     # After an equation in the same unknowns, "simplifying" rewrites that equation.
-    if previous and previous.formula >= place.origin - 1 and previous.names & left and not value_given(previous.claim):
+    related = [fact for fact in facts if fact.names & left and not value_given(fact.claim)]
+    if (
+        (related and related[-1].formula >= place.origin - 1)
+        or cues.SOLVES.search(words)
+        or _is_stated(place, link)
+    ):
         return False
-    return bool(cues.EXPANDS.search(words[-120:])) and not cues.SETS.search(words[-60:]) and not cues.SOLVES.search(words)
+    if cues.EXPANDS.search(words[-2 * _CLOSE_BY :]):
+        return True
+    return place.is_left_alone and not related and _is_nearly_identity(claim)
 
 
-def is_derived(place: Place, link: ReadLink, claim: Claim, facts: Sequence[Known], seen: Collection[Claim]) -> bool:
-    """Whether a link that contradicts the facts, the newest first, is offered as following from them."""
+def _is_nearly_identity(claim: Claim) -> bool:
+    """Whether most terms cancel, which they seldom do in an equation that is worth stating."""
+    with suppress(GaveUp, ZeroDivisionError):
+        ring = Ring(claim[1:])
+        left, right = ring.ratio(claim.lhs), ring.ratio(claim.rhs)
+        if left.below is None and right.below is None and not has_calls(claim[1:]):
+            return 2 * len((left - right).above) <= max(len(left.above), len(right.above))
+    return False
+
+
+def is_derived(
+    place: Place, link: ReadLink, claim: Claim, facts: Sequence[Known], seen: Collection[Claim]
+) -> bool:
+    """Returns whether a link that contradicts the facts, the newest first, is offered as following from them."""
     newest, name = facts[0], value_given(claim)
-    if _is_stated(place, link) or claim in seen or place.origin - newest.formula > _NEAR:
+    if _is_stated(place, link) or is_said_to_fail(place, link):
+        return False
+    if claim in seen or place.origin - newest.formula > _NEAR:
         return False
     if stated := next((fact for fact in facts if name and value_given(fact.claim) == name), None):
         return _finishes(place, claim, stated)
     if name and cues.IS_A_ROOT.match(place.formula.after):
         return True
-    if not (link.place or name or cues.REWRITES.search(place.introduction)) and _has_sibling(place, claim, newest, seen):
+    is_inferred = _is_inner(place, link) or bool(cues.INFERS.search(place.introduction))
+    is_next_line = newest.formula == place.origin - 1 and not re.search(
+        "[a-zA-Z]", place.introduction
+    )
+    is_progress = (is_inferred or is_next_line) and _size(claim) < _size(newest.claim)
+    is_announced = cues.REWRITES.search(place.introduction) or cues.ARROW.search(place.formula.lead)
+    if not (link.place or name or is_progress or is_announced) and _has_sibling(claim, seen):
         return False
-    if _is_worked_out(place, link):
-        # After `x = -1`, `y = 3x - 1` is a new line and no longer about that point.
-        is_new_curve = is_name(claim.lhs) and variables([claim.rhs]) and not link.place
-        return not (value_given(newest.claim) and is_new_curve)
-    return _is_next_line(place, newest) and not value_given(newest.claim)
+    if not value_given(newest.claim):
+        return is_inferred or is_next_line
+    # After `x = -1`, `y = 3x - 1` is a new line and no longer about that point.
+    return is_inferred and not (is_name(claim.lhs) and variables([claim.rhs]) and not link.place)
 
 
-def _is_next_line(place: Place, newest: Known) -> bool:
-    return newest.formula == place.origin - 1 and not re.search(r"[a-zA-Z]", place.introduction)
+def _size(claim: Claim) -> int:
+    return sum(token != "~" for token in claim.as_term())
 
 
 def _finishes(place: Place, claim: Claim, stated: Known) -> bool:
     """`x = 3 + 4` and then `x = 8` is a slip, but `x = 3` and then `x = 8` is another value."""
     if stated.formula != place.number - 1 or place.is_listed:
         return False
-    if cues.SIMPLIFIES.search(place.formula.lead):
-        return True
-    return stated.is_unfinished and len(claim.rhs) < len(stated.claim.rhs) - 1
+    is_worked_out = stated.is_unfinished and _size(claim) < _size(stated.claim)
+    return is_worked_out or bool(cues.SIMPLIFIES.search(place.formula.lead))
 
 
-def _has_sibling(place: Place, claim: Claim, newest: Known, seen: Collection[Claim]) -> bool:
-    """Whether it looks like an earlier equation with other numbers, as a parallel case does."""
-    is_shorter = len(claim.as_term()) < len(newest.claim.as_term())
-    if cues.ARROW.search(place.formula.lead) or (is_shorter and _is_next_line(place, newest)):
-        return False
-    return _shape(claim) in {_shape(each) for each in seen if not is_name(each.lhs)}
+def _has_sibling(claim: Claim, seen: Collection[Claim]) -> bool:
+    """Whether it is an earlier equation with other numbers and signs, as a parallel case is."""
+
+    def shape(each: Claim) -> list[str]:
+        return [token for token in (*each.lhs, "=", *each.rhs) if token[0] in "$@^="]
+
+    return shape(claim) in (shape(each) for each in seen if not is_name(each.lhs))
 
 
 def is_rewriting(place: Place, link: ReadLink, claim: Claim, newest: Known) -> bool:
-    """Whether a link is offered as another form of the one before it, which has the same unknowns."""
-    if link.place or len(place.formula.piece.relations) > 1 or place.is_listed or _is_stated(place, link):
+    """Returns whether a link is offered as another form of the one before, which has the same unknowns."""
+    stands_alone = len(place.formula.piece.relations) == 1 and not place.is_listed
+    is_next = newest.formula == place.number - 1 and place.origin == place.number
+    if not (stands_alone and is_next) or newest.names != names_in(claim) or _is_stated(place, link):
         return False
-    if newest.formula != place.number - 1 or newest.names != names_in(claim) or place.origin != place.number:
-        return False
-    return bool(cues.REWRITES.search(place.formula.lead))
+    return bool(cues.REWRITES.search(place.formula.lead) or place.is_working)

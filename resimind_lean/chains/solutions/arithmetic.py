@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from math import isclose, tau
 
-from flint import arb, fmpq
+from flint import fmpq
 
 from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.formulas import Formula
@@ -13,7 +13,7 @@ from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.search.clock import GaveUp
 from resimind_lean.search.reals.numeric import exact_value, value
 from resimind_lean.terms.functions import IMAGINARY
-from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, operands, replaced, start_of
+from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, operands, replaced
 
 _COARSE_ERROR, _FINE_ERROR = fmpq(2, 100), fmpq(4, 1000)
 """How far a result may be off if it came from a number such as 0.33, or from 3.14 or a finer one."""
@@ -22,7 +22,12 @@ _COARSE_ERROR, _FINE_ERROR = fmpq(2, 100), fmpq(4, 1000)
 def is_number(term: Term) -> bool:
     """Returns whether the term is one number as written, perhaps with a sign."""
     digits = [token for token in term if token != "~"]
-    return digits[0].isdigit() and (len(digits) == 1 or (isinstance(digits[-1], Spelled) and not any(isinstance(t, Spelled) for t in digits[:-1])))
+    return digits[0].isdigit() and (
+        len(digits) == 1
+        or (
+            isinstance(digits[-1], Spelled) and not any(isinstance(t, Spelled) for t in digits[:-1])
+        )
+    )
 
 
 def _sides(claim: Claim, point: Mapping[str, Term]) -> list[fmpq]:
@@ -56,7 +61,10 @@ def _is_rounded(claim: Claim, hyps: Sequence[Claim], left: fmpq, right: fmpq) ->
     units = [unit for side in pair if (unit := _last_place(side))]
     if gap < max(units, default=fmpq(is_approximate and is_number(pair[1]))):
         return True
-    inputs = [*(side for side in pair if not is_number(side)), *(side for hyp in hyps for side in hyp[1:])]
+    inputs = [
+        *(side for side in pair if not is_number(side)),
+        *(side for hyp in hyps for side in hyp[1:]),
+    ]
     figures = [re.sub(r"\D", "", text).strip("0") for text in _decimals(inputs)]
     if any(each[-2:] in ("33", "66", "67") and len(each) < 4 for each in figures):
         return gap <= size * _COARSE_ERROR
@@ -65,10 +73,20 @@ def _is_rounded(claim: Claim, hyps: Sequence[Claim], left: fmpq, right: fmpq) ->
     return is_inexact and gap <= size * _FINE_ERROR
 
 
-def excuse_for(formula: Formula, link: ReadLink, step: str, claim: Claim, hyps: Sequence[Claim], point: Mapping[str, Term]) -> str | None:
+def excuse_for(
+    formula: Formula,
+    link: ReadLink,
+    step: str,
+    claim: Claim,
+    hyps: Sequence[Claim],
+    point: Mapping[str, Term],
+) -> str | None:
     """Returns what else a link may mean that fails at the point. `step` is the text of its step."""
     cases = [sides for case in claim.parts("or") if (sides := _sides(case, point))]
-    if any(_is_rounded(case, hyps, *sides) for case, sides in zip(claim.parts("or"), cases, strict=False)):
+    if any(
+        _is_rounded(case, hyps, *sides)
+        for case, sides in zip(claim.parts("or"), cases, strict=False)
+    ):
         return "it is right if it is rounded"
     left, right = cases[0] if cases else (fmpq(0), fmpq(0))
     units = [unit for member in formula.piece.members for unit in member.units]
@@ -93,6 +111,13 @@ def excuse_for(formula: Formula, link: ReadLink, step: str, claim: Claim, hyps: 
         and _may_be_residue(link, left, right, step)
     ):
         return "its numbers may be residues or digits"
+    is_modular = any(re.search("equiv|≡", sign) for sign in formula.piece.relations)
+    if (
+        is_modular
+        and claim.lhs[-1] != "@3:congruence"
+        and (not cases or _may_be_residue(link, left, right, step))
+    ):
+        return "its numbers may be residues or digits"
     if _runs_on(link.claim, left):
         return "it may be a running total, in which = means “and then”"
     return None
@@ -100,7 +125,9 @@ def excuse_for(formula: Formula, link: ReadLink, step: str, claim: Claim, hyps: 
 
 def _may_be_angles(left: fmpq, right: fmpq, ratio: fmpq) -> bool:
     turns = float(left - right) / tau
-    return isclose(float(ratio), 360 / tau, rel_tol=0.01) or isclose(turns, round(turns), abs_tol=1e-9)
+    return isclose(float(ratio), 360 / tau, rel_tol=0.01) or isclose(
+        turns, round(turns), abs_tol=1e-9
+    )
 
 
 def _may_be_residue(link: ReadLink, left: fmpq, right: fmpq, step: str) -> bool:

@@ -1,6 +1,5 @@
 """A row with a whole answer to its result, as `chains.checking` does for a chain."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from math import inf
@@ -16,11 +15,8 @@ from resimind_lean.errors import TooHardError
 from resimind_lean.kernel.verdicts import Kernel
 from resimind_lean.lean.scheduler import Pool
 from resimind_lean.lean.worker import Allowance
-from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.answer import Step, steps_of
-from resimind_lean.reading.answers.formulas import Formula, formulas_in
 from resimind_lean.reading.answers.links import read_links
-from resimind_lean.reading.answers.pieces import Piece
 from resimind_lean.reading.answers.places import Place, places_in
 from resimind_lean.reading.rows import Row, printable
 from resimind_lean.reading.scanning import ReadError
@@ -62,7 +58,7 @@ class PendingSolution:
                 row.fields, tex=row.document == "tex", line=row.line if row.document else 1
             )
             with Limit(timeout - spent, patience):
-                self._entries += _judged(self._steps, kernel, repair)
+                self._entries += _judged(self._steps, kernel, repair, row.document == "text")
         except TooHardError:
             raise TooHardError(min(monotonic() - start, patience)) from None
         except GaveUp as limit:
@@ -85,7 +81,13 @@ class PendingSolution:
         error = self._error or next(unanswered, None)
         return SolutionResult(
             id=self._row.id,
-            status="invalid" if not self._is_readable else "refuted" if first else "unknown" if error else "unrefuted",
+            status="invalid"
+            if not self._is_readable
+            else "refuted"
+            if first
+            else "unknown"
+            if error
+            else "unrefuted",
             first_error_step=first,
             counts=dict(Counter(each.status for each in formulas if each.step)),
             formulas=formulas,
@@ -104,7 +106,7 @@ class PendingSolution:
         )
         claims = [each for each in entry.judged if each.pending]
         roles: list[Role] = [each.role for each in entry.judged]
-        role = min(roles, key=_ROLES.index, default="skipped")
+        role = next(each for each in _ROLES if each in (*roles, "skipped"))
         notes = (each.note for each in (*claims, *entry.judged) if each.note)
         fields: dict[str, Any] = {
             "id": f"{row.source or 'text'}:{line}:{column}"
@@ -132,9 +134,11 @@ class PendingSolution:
         )
 
 
-def _judged(steps: Sequence[Step], kernel: Kernel, repair: bool) -> Iterator[_Entry]:
+def _judged(
+    steps: Sequence[Step], kernel: Kernel, repair: bool, is_working: bool
+) -> Iterator[_Entry]:
     judge = Judge(kernel)
-    for place in places_in(steps):
+    for place in places_in(steps, is_working=is_working):
         check_time()
         if place.opens_scope:
             judge.context.open_scope()

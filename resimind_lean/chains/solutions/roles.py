@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from resimind_lean.chains.derivation import is_balanced
 from resimind_lean.chains.solutions import accusing, arithmetic
 from resimind_lean.chains.solutions.context import Context, Known, names_in, value_given
 from resimind_lean.chains.solutions.results import Role
@@ -17,12 +18,18 @@ from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.links import ReadLink, read_links
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.reading.vocabulary import Doubt
-from resimind_lean.terms.term import Claim, is_name
+from resimind_lean.terms.term import Claim, has_calls, is_name
 from resimind_lean.terms.values import Probe
 
 _SECONDS_ALONE, _SECONDS_IN_CONTEXT = 2.0, 0.15  # For one search. An answer has many formulas.
 _MOST_SEEN = 60
 _HOLDS = ("proved", "conditional")
+_PLAIN_NUMBER = re.compile(r"[-\d.,% ]*|\\(?:boxed|[dt]?frac)[\d{}]*")
+# The rules by which a link is an error.
+FALSE = "it is false, and the text neither tries it out nor rounds"
+NO_IDENTITY = "it is offered as an identity, and is none"
+CONTRADICTS = "it contradicts what it is worked out from"
+NO_REWRITING = "it is offered as another form of the formula before, and is none"
 
 
 class Judged(NamedTuple):
@@ -79,39 +86,41 @@ class Judge:
         pending = self._decide(claim)
         if pending.likely != "refuted":
             return _plainly(pending)
-        if self._may_be_trial(place, link, claim):
-            return Judged("skipped", note="it may be a trial that fails, or the point of a contradiction")
-        note = "closed" if claim == link.claim else "function"
-        return self._accused(place, link, Judged("claim", pending, note=note))
-
-    def _may_be_trial(self, place: Place, link: ReadLink, claim: Claim) -> bool:
-        """Whether a false closed link may be an equation of the text, with values put in."""
-        formula = place.formula
-        if claim != link.claim and (link.place or place.opens_scope or cues.SETS.search(formula.before[-60:])):
-            return not link.place
-        is_denied = cues.DENIES.search(formula.after) or cues.DENIES.search(formula.before[-60:])
-        if claim.relation != "=" or claim.lhs[-1] == "@2:divides":
-            return bool(is_denied) and claim.lhs[-1] != "@2:error"
-        if arithmetic.is_number(claim.lhs) and arithmetic.is_number(claim.rhs) and not link.place:
-            return True
-        is_target = any(claim.rhs in each[1:] or claim.lhs in each[1:] for each in self._seen if not value_given(each))
-        is_last = link.place == len(formula.piece.relations) - 1
-        return is_last and bool(cues.CONTRADICTS.search(formula.after) or (is_target and is_denied))
+        if accusing.may_be_trial(place, link, claim, self._seen):
+            return Judged(
+                "skipped", note="it may be a trial that fails, or the point of a contradiction"
+            )
+        return self._accused(place, link, Judged("claim", pending, note=FALSE))
 
     def _accused(self, place: Place, link: ReadLink, judged: Judged) -> Judged:
         """Returns the refutation, unless the link may mean something else."""
         pending = judged.pending
         assert pending
         claim = pending.goal
-        if note := arithmetic.excuse_for(place.formula, link, place.text, claim, pending.hyps, pending.point or {}):
+        if note := arithmetic.excuse_for(
+            place.formula, link, place.text, claim, pending.hyps, pending.point or {}
+        ):
             return Judged("skipped", note=note)
         for doubt in link.doubts:
-            others = read_links(place.formula.piece, [doubt]).links
-            resolved = [self.context.resolved(each.claim)[0] for each in others if each.place == link.place]
-            for other in resolved if claim not in resolved else ():
-                if (names_in(other) != names_in(claim) and doubt not in (Doubt.IMAGINARY, Doubt.EULER)) or self._decide(other, pending.hyps).likely != "refuted":
-                    return Judged("skipped", note=f"it is ambiguous; {doubt.value}")
+            others = (
+                each
+                for each in read_links(place.formula.piece, [doubt]).links
+                if each.place == link.place
+            )
+            resolved = [self.context.resolved(each.claim)[0] for each in others]
+            if claim not in resolved and not all(
+                self._fails_too(each, pending, doubt) for each in resolved
+            ):
+                return Judged("skipped", note=f"it is ambiguous; {doubt.value}")
         return judged
+
+    def _fails_too(self, other: Claim, pending: Pending, doubt: Doubt) -> bool:
+        """Another reading with other unknowns may be a given, unless those are just `i` or `e`."""
+        is_comparable = names_in(other) == names_in(pending.goal) or doubt in (
+            Doubt.IMAGINARY,
+            Doubt.EULER,
+        )
+        return is_comparable and self._decide(other, pending.hyps).likely == "refuted"
 
     def _open(self, place: Place, link: ReadLink, claim: Claim) -> Judged:
         context, names = self.context, names_in(claim)
@@ -122,8 +131,18 @@ class Judge:
         elif place.is_listed and claim.relation != "or":
             context.forget(names if judged is None else ())
         elif not cues.QUALIFIES.match(place.formula.after):
-            is_unfinished = not re.fullmatch(r"[-\d.,% ]*|\\\\(?:boxed|[dt]?frac)[\d{}]*", place.formula.piece.members[-1].text or "")
-            context.add(Known(claim, names, place.number, place.step, context.scope, link.implied, is_unfinished))
+            is_unfinished = not _PLAIN_NUMBER.fullmatch(place.formula.piece.members[-1].text or "")
+            context.add(
+                Known(
+                    claim,
+                    names,
+                    place.number,
+                    place.step,
+                    context.scope,
+                    link.implied,
+                    is_unfinished,
+                )
+            )
         is_named = claim.relation == "=" and is_name(claim.lhs) and claim.lhs[0] not in claim.rhs
         return judged or Judged("definition" if is_named else "given")
 
@@ -134,41 +153,59 @@ class Judge:
         known = frozenset().union(*(fact.names for fact in facts))
         uses, pending = tuple(fact.formula for fact in facts), None
         if names <= known:
-            hyps = [*link.implied, *(each for fact in facts[::-1] for each in (*fact.implied, fact.claim))]
+            hyps = [
+                *link.implied,
+                *(each for fact in facts[::-1] for each in (*fact.implied, fact.claim)),
+            ]
             pending = self._decide(claim, hyps)
             if pending.likely in _HOLDS:
                 return Judged("claim", pending, uses)
             if pending.likely == "vacuous":
                 context.forget(known)
-        previous = context.facts[-1] if context.facts else None
-        if accusing.is_offered_as_identity(place, link, claim, previous) and (not pending or pending.likely == "refuted"):
-            alone = self._decide(claim)
-            if alone.likely == "refuted":
-                return self._accused(place, link, Judged("claim", alone, note="identity"))
+        is_law = accusing.is_offered_as_identity(place, link, claim, context.facts)
+        may_hold = claim.relation != "=" or has_calls(claim[1:]) or place.conditions
+        if is_law or ((may_hold and not any(map(is_name, claim[1:]))) or place.conditions):
+            conditions = (
+                each.claim for piece in place.conditions for each in read_links(piece).links
+            )
+            alone = self._decide(
+                claim, [*link.implied, *(context.resolved(each)[0] for each in conditions)]
+            )
             if alone.likely in _HOLDS:
                 return Judged("claim", alone)
+            if (
+                is_law
+                and alone.likely == "refuted"
+                and (not pending or pending.likely == "refuted")
+            ):
+                return self._accused(place, link, Judged("claim", alone, note=NO_IDENTITY))
         if pending and pending.likely == "refuted":
             return self._against(place, link, Judged("claim", pending, uses), facts)
         return None
 
-    def _against(self, place: Place, link: ReadLink, judged: Judged, facts: list[Known]) -> Judged | None:
+    def _against(
+        self, place: Place, link: ReadLink, judged: Judged, facts: list[Known]
+    ) -> Judged | None:
         """A link that does not follow is an error if it contradicts the facts, or claims to restate one."""
         assert judged.pending
         claim, hyps = judged.pending.goal, judged.pending.hyps
-        is_denied = link.place == len(place.formula.piece.relations) - 1 and cues.CONTRADICTS.search(place.formula.after)
         denial = self._decide(claim.negation(), hyps)
         if denial.likely in _HOLDS:
-            is_error = not is_denied and accusing.is_derived(place, link, claim, facts, self._seen)
+            is_error = accusing.is_derived(place, link, claim, facts, self._seen)
             if not place.is_listed or claim.relation == "or":
                 self.context.forget([claim.lhs[0][1:]] if value_given(claim) else names_in(claim))
             if is_error and denial.verdict().holds:
-                note = f"contradiction scopes={[f.scope for f in facts]}/{self.context.scope} forms={[place.number - f.formula for f in facts]}"
-                return self._accused(place, link, judged._replace(note=note))
+                if is_balanced(claim) and (alone := self._decide(claim)).likely == "refuted":
+                    is_idle = all(value_given(fact.claim) for fact in facts)
+                    judged = Judged("claim", alone) if is_idle else judged
+                return self._accused(
+                    place, link, judged._replace(note=CONTRADICTS if judged.uses else NO_IDENTITY)
+                )
         elif accusing.is_rewriting(place, link, claim, facts[0]):
             # Dividing by a factor or taking a root gives a stronger equation, and that is no slip.
             others = [each for each in hyps if each != facts[0].claim and each.relation != "="]
             if self._decide(facts[0].claim, [*others, claim]).likely == "refuted":
-                return self._accused(place, link, judged._replace(note="rewriting"))
+                return self._accused(place, link, judged._replace(note=NO_REWRITING))
         return None
 
 
@@ -176,4 +213,6 @@ def _plainly(pending: Pending) -> Judged:
     if pending.likely in _HOLDS:
         return Judged("claim", pending)
     is_undefined = pending.likely == "undefined"
-    return Judged("skipped", note="it has no real value" if is_undefined else "it was not decided quickly")
+    return Judged(
+        "skipped", note="it has no real value" if is_undefined else "it was not decided quickly"
+    )

@@ -28,6 +28,10 @@ def steps_of(fields: Mapping[str, Any], *, tex: bool = False, line: int = 1) -> 
         raise ReadError(f"`{min(twice)}` is given twice")
     if other := next((form for form in FORMS if fields.get(form) is not None), None):
         raise ReadError(f"the row has both `solution` and `{other}`; give one of them")
+    if given := next(
+        (name for name in ("hyps", "variables", "integers") if fields.get(name)), None
+    ):
+        raise ReadError(f"`{given}` goes with a chain; for a solution, say it in `problem`")
     solution, problem = fields["solution"], fields.get("problem") or ""
     texts = [problem, *(solution if isinstance(solution, list | tuple) else [solution])]
     if not all(isinstance(text, str) for text in texts):

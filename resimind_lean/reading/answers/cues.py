@@ -77,7 +77,7 @@ DENIES = _any(
 """Near a formula: the text may itself say that it is false."""
 CONTRADICTS = _any(
     r"""contradict absurd impossib false untrue inconsisten incorrect wrong mistake \? ✗ ❌ no_solution
-    (?:not|n't|never|cannot)_(?:a_|be_|the_)?(?:true|equal|possible|valid|correct|hold|satisf|work|match|make_sense|case)"""
+    (?:not|n't|never|cannot)_(?:a_|be_|the_)?(?:true|equal|possible|valid|correct|hold|satisf|work|match|case)"""
 )
 """After an equation: the text says that it is false, and not just that its value is unwanted."""
 INFERS = _any(
@@ -86,7 +86,9 @@ INFERS = _any(
     (?:add|subtract|multiply|divid)(?:e|ing)?\b both_sides squar(?:e|ing)\b calculat comput evaluat plug"""
 )
 """Before a formula: it has been worked out from others."""
-EXPANDS = _any(r"expand factor(?:ing|ed|s|i[sz]|\b) simplif distribut rewrit identity combine_like complet(?:e|ing)_the_square")
+EXPANDS = _any(
+    r"expand factor(?:ing|ed|s|i[sz]|\b) simplif distribut rewrit identity combine_like complet(?:e|ing)_the_square"
+)
 """Before an equation: its sides may be two forms of one expression."""
 NAMES_A_LAW = _any(r"identity partial_fraction expansion property")
 """Directly before an equation: it is meant to hold for all values."""
@@ -118,5 +120,11 @@ MODULAR = _any(
 """In a step: its numbers may be residues or digits."""
 ALTERNATIVE = re.compile(r"\W*(?:\([^()]*\))?\W*or\b\W*")
 """All that stands between two alternatives."""
-QUALIFIES = re.compile(r"[\s,(]*(?:for|if|when|whenever|provided|unless|only)\b", re.IGNORECASE)
+CONDITION = re.compile(
+    r"[\s,(~]*(?:for|if|when|whenever|provided)(?: all| any| every| that)?[\s~]*"
+)
+"""All that stands between a formula and its condition."""
+FOR_ALL = re.compile(r"[\s,(~]*(?:holds |is true )?for (?:all|any|every)\b")
+"""After an equation: it is meant to hold for all values."""
+QUALIFIES = re.compile(r"[\s,(~]*(?:for|if|when|whenever|provided|unless|only)\b", re.IGNORECASE)
 """After a formula: it holds only under a condition."""

@@ -20,7 +20,8 @@ _MARKUP = re.compile(
 )
 _SENTENCE_END = re.compile(r"[.!?](?:\s|$)|\n\s*\n")
 _BARE_LATEX = re.compile(
-    r"^(?=[^\n\x01]*\\[a-z])(?=[^\n]*[=<>])(?:\\[a-zA-Z]+|\{[^{}\n]*\}|[^a-zA-Z\n\x01]|[a-zA-Z](?![a-zA-Z]{2}))++$",
+    r"^(?=[^\n\x01]*\\[a-z])(?=[^\n]*[=<>])"
+    r"(?:\\[a-zA-Z]+|\{[^{}\n]*\}|[^a-zA-Z\n\x01]|[a-zA-Z](?![a-zA-Z]{2}))++$",
     re.MULTILINE,
 )
 _REMAINDER = re.compile(
@@ -29,7 +30,8 @@ _REMAINDER = re.compile(
 )
 _GOES_BEFORE = re.compile(r"(?:[\d%§]\s(?:of|times|plus|minus)|[\d§]\s?[-+×/*])\s*$")
 _GOES_AFTER = re.compile(
-    r"\s*(?:%|[-+×/*]\s?[\d§]|(?:per ?cent|hundred|thousand|\w+illion|dozen|cents|times|(?:with\s(?:a\s)?)?remainder|R\s?\d)\b)"
+    r"\s*(?:%|[-+×/*]\s?[\d§]"
+    r"|(?:per ?cent|hundred|thousand|\w+illion|dozen|cents|times|(?:with\s(?:a\s)?)?remainder|R\s?\d)\b)"
 )
 
 
@@ -99,7 +101,9 @@ def formulas_in(
         if piece.is_latex and _GOES_AFTER.match(after):
             members[-1] = members[-1]._replace(may_go_on=True)
         if remainder := _REMAINDER.match(text, piece.end):
-            members[-1] = members[-1]._replace(remainder=remainder[1].replace(",", ""), may_go_on=False)
+            members[-1] = members[-1]._replace(
+                remainder=remainder[1].replace(",", ""), may_go_on=False
+            )
         is_latex = piece.is_latex or (continues and bool(previous and previous.is_latex))
         previous = piece._replace(members=tuple(members), is_latex=is_latex)
         yield Formula(previous, gap, before, after, trail, continues)

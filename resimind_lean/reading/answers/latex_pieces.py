@@ -72,7 +72,11 @@ def _separates(kind: str | None, token: re.Match[str], member: str) -> bool:
         words = words_in(token["words"])
         is_aside = not member.strip() and token["words"].lstrip().startswith("(")
         is_label = token["words"].rstrip().endswith(":")
-        return is_aside or is_label or (bool(words) and words[0] in (*LINKING, "remainder", "r") and words[0] != "i")
+        return (
+            is_aside
+            or is_label
+            or (bool(words) and words[0] in (*LINKING, "remainder", "r") and words[0] != "i")
+        )
     if kind == "line" or token[0].endswith("quad"):
         is_new_line = (
             kind == "line" and rest.lstrip().startswith("-") and "=" in rest.partition("\\\\")[0]
@@ -108,7 +112,8 @@ def _member(text: str) -> Member:
         words = words_in(unit[0])
         if (
             (NO_UNIT.intersection(words) and "(" not in unit[0])
-            or "mod" in words or _is_letter(unit[0])
+            or "mod" in words
+            or _is_letter(unit[0])
             or re.search(r"\\frac\s*\{(?:[^{}]|\{[^{}]*\})*\}$|_\s*$", text[: unit.start()])
         ):
             return unit[0]

@@ -15,43 +15,82 @@ _SIDE_BY_SIDE = re.compile(r"[\s,;]*(?:and|or|,)[\s,;]*")
 
 
 class Place(NamedTuple):
-    """A formula, and where it stands."""
+    """A formula, and where it stands. Formulas that only `and`, `or` or commas part are a group."""
 
     formula: Formula
     number: int
     step: int
     text: str
     """That of its step."""
-    is_listed: bool
-    """Whether it is one of several alternatives."""
-    opens_scope: bool
     origin: int
-    """The number of the first formula in its list or group, which may be its own."""
+    """The number of the first formula in its group, which may be its own."""
     introduction: str
     """The words that lead to that formula."""
+    opens_scope: bool
+    is_supposed: bool
+    """Whether its group opens a scope."""
+    is_listed: bool
+    """Whether it is one of several alternatives."""
+    is_left_alone: bool
+    """Whether the next formula has none of its letters, so that nothing is made of it."""
+    is_working: bool
+    """Whether it directly follows another line of typed working."""
+    conditions: tuple[Piece, ...]
+    """The formula that follows it after `for` or `if`."""
 
 
-def places_in(steps: Sequence[Step]) -> Iterator[Place]:
+def places_in(steps: Sequence[Step], *, is_working: bool = False) -> Iterator[Place]:
     """Yields each formula that has a relation. Step 0 is the problem."""
+    found = list(_with_leads(steps))
+    origin, introduction, is_supposed = 0, "", False
+    for number, (step, formula, is_listed) in enumerate(found, 1):
+        lead, following = formula.lead, [each for _, each, _ in found[number : number + 1]]
+        opens_scope = bool(step and cues.OPENS_SCOPE.search(lead + FORMULA))
+        if not (origin and _SIDE_BY_SIDE.fullmatch(lead) and "\n" not in lead):
+            origin, introduction, is_supposed = number, lead, opens_scope
+        yield Place(
+            formula=formula,
+            number=number,
+            step=step,
+            text=steps[step].text,
+            origin=origin,
+            introduction=introduction,
+            opens_scope=opens_scope,
+            is_supposed=is_supposed,
+            is_listed=is_listed,
+            is_left_alone=all(
+                each.continues or _letters(each).isdisjoint(_letters(formula)) for each in following
+            ),
+            is_working=is_working
+            and len(_letters(formula)) == 1
+            and not re.search("[a-zA-Z]", lead),
+            conditions=tuple(
+                each.piece for each in following if cues.CONDITION.fullmatch(each.lead)
+            ),
+        )
+
+
+def _letters(formula: Formula) -> set[str]:
+    texts = (member.text or "" for member in formula.piece.members if not member.is_name)
+    return set(re.findall("[a-zA-Z]", re.sub(r"\\[a-zA-Z]+", "", " ".join(texts))))
+
+
+def _with_leads(steps: Sequence[Step]) -> Iterator[tuple[int, Formula, bool]]:
+    """Each formula's step, the formula with all the words since the last, and whether it is listed."""
     previous: Piece | None = None
-    number, origin, lead, introduction = 0, 0, "", ""
+    lead = ""
     for index, step in enumerate(steps):
         formulas = list(formulas_in(step.text, step.spans, previous))
         for position, formula in enumerate(formulas):
             lead, piece = lead[-_LONGEST_LEAD:] + formula.lead, formula.piece
             if not piece.relations or (piece.members[-1].text == "" and len(piece.relations) == 1):
                 lead += _EXPRESSION
-                continue
-            number += 1
-            if not (origin and _SIDE_BY_SIDE.fullmatch(lead) and "\n" not in lead):
-                origin, introduction = number, lead
-            opens_scope = bool(index and cues.OPENS_SCOPE.search(lead + FORMULA))
-            is_listed = _is_listed(formulas, position)
-            yield Place(formula._replace(lead=lead), number, index, step.text, is_listed, opens_scope, origin, introduction)
-            lead = ""
+            else:
+                yield index, formula._replace(lead=lead), _is_listed(formulas, position)
+                lead = ""
         last = formulas[-1] if formulas else None
         previous = last.piece if last and index and not last.after.strip(" \n.,") else None
-        lead = f"{lead}{last.trail if last else step.text}\n" if index else ""
+        lead = f"{lead[-_LONGEST_LEAD:]}{last.trail if last else step.text}\n" if index else ""
 
 
 def _is_listed(formulas: Sequence[Formula], position: int) -> bool:

@@ -15,14 +15,16 @@ from resimind_lean.reading.words import APPLIED, CONSTANTS, FUNCTIONS, GREEK, UN
 MASK = "\x01"
 """Stands for each character of a marked span."""
 _TOKEN = re.compile(
-    r"(?P<number>(?:\\?[$€£] ?)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))(?:\.\d+)?(?:\.\.\.|…)?(?: ?\\?%|°|[½⅓⅔¼¾])?|[½⅓⅔¼¾])"
+    r"(?P<number>(?:\\?[$€£] ?)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))"
+    r"(?:\.\d+)?(?:\.\.\.|…)?(?: ?\\?%|°|[½⅓⅔¼¾])?|[½⅓⅔¼¾])"
     r"|(?P<end>==?>|->|[⇒⟹→⇔]|[,;?\n\"]|[.:](?!\d)|(?<!\d):|\x01+)"
     r"|(?P<relation>[<>]=|(?<= )!=|==?|[<>≠≤≥≈≡≐])"
     r"|(?P<word>[^\W\d_²³](?:[^\W\d_²³]|(?<=[a-z]{2})['’-](?=[a-z]))*(?:_\w+|[₀-₉]+|(?<!\w\w)(?<![\d ]x)\d+)?'*)"
     r"|(?P<operator>\*\*|[-+*/×÷·−–^±√])|(?P<postfix>[!²³])|(?P<open>[(\[])|(?P<close>[)\]])|(?P<other>\S)"
 )
 _DECORATION = re.compile(
-    r"^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)]|\(?[a-h]\)|\(\d{1,2}\)|#+)[ \t]+)+|(?<![\w)])\*\*|\*\*(?![\d(])|`+|(?<= )\((?:\d{1,2}|[ivx]+)\)[ \t]*$(?<![-+*/×=] \(\d\))",
+    r"^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)]|\(?[a-h]\)|\(\d{1,2}\)|#+)[ \t]+)+"
+    r"|(?<![\w)])\*\*|\*\*(?![\d(])|`+|(?<= )\((?:\d{1,2}|[ivx]+)\)[ \t]*$(?<![-+*/×=] \(\d\))",
     re.MULTILINE,
 )
 _STRAY_LATEX = re.compile(r"\\boxed\{(?P<boxed>[^{}]*)\}|\\(?:times|cdot|div)\b")
@@ -96,9 +98,13 @@ def _without_idle_words(piece: Piece) -> Piece:
     if _SAID not in piece.relations:
         return piece
     left, right = piece.members[:2]
-    is_arithmetic = not left.is_name and re.fullmatch(r"[\d.,% ()]+(?:[-+*×÷]|(?<= )/)[-+*/×÷\d.,% ()]+", left.text or "")
+    is_arithmetic = not left.is_name and re.fullmatch(
+        r"[\d.,% ()]+(?:[-+*×÷]|(?<= )/)[-+*/×÷\d.,% ()]+", left.text or ""
+    )
     is_plain = right.text and not right.may_go_on and not left.may_go_on
-    return piece._replace(relations=("=",) if piece.relations == (_SAID,) and is_arithmetic and is_plain else ())
+    return piece._replace(
+        relations=("=",) if piece.relations == (_SAID,) and is_arithmetic and is_plain else ()
+    )
 
 
 def _unmarked(match: re.Match[str]) -> str:
@@ -293,6 +299,8 @@ def _run(part: Sequence[_Token], first: int) -> _Run | None:
         if symbol:
             text.append(re.sub(r"\\?[$€£] ?|\\| ", "", symbol))
             spaced.append(text[-1] if is_glued and symbol != "*" else f" {text[-1]}")
+            end = token.end
+        elif is_glued and token.kind == "word":
             end = token.end
         if not depth and not wants_operand:
             best = place + 1, len(text), len(units), end

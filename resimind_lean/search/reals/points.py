@@ -112,7 +112,9 @@ class Sampler:
         yield from self._chance.sample(simple, len(simple)) if attempt else simple
         if attempt == 0 and not equations and len(own) < 2:
             return
-        if any(_is_solved_outright(replaced(each.difference(), point), name) for each in equations[:1]):
+        if any(
+            _is_solved_outright(replaced(each.difference(), point), name) for each in equations[:1]
+        ):
             return
         edges = [each for claim in own for each in solved(claim)]
         wider = [*edges, *_between(edges), *_SIMPLE]
@@ -132,7 +134,10 @@ def _is_solved_outright(zero: Term, name: str) -> bool:
     """Whether the unknown stands only in a polynomial, all of whose usable roots are known."""
     with suppress(*_FAILURES):
         is_outside = all(name not in atom for atom in atoms_of([zero]) if atom != (name,))
-        return is_outside and len({Probe().value(replaced(zero, {name: (k,)})) for k in ("101", "103")}) > 1
+        return (
+            is_outside
+            and len({Probe().value(replaced(zero, {name: (k,)})) for k in ("101", "103")}) > 1
+        )
     return True
 
 
