@@ -9,15 +9,17 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 from resimind_lean.chains.solutions.arithmetic import is_number
-from resimind_lean.chains.solutions.context import Known, names_in, value_given
+from resimind_lean.chains.solutions.context import Function, Known, names_in, value_given
 from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.search.algebra import Ring
 from resimind_lean.search.clock import GaveUp
-from resimind_lean.terms.term import Claim, has_calls, is_name, variables
+from resimind_lean.terms.functions import is_opaque
+from resimind_lean.terms.term import ZERO, Claim, has_calls, is_name, summands, variables
 
 _NEAR = 3  # Formulas. What is derived stands close behind something that it is derived from.
+_LONG_SUM = 3
 _CLOSE_BY = 60  # Characters. A cue further off is about something else.
 _NEEDS_A_RANGE = frozenset(
     "@1:abs @1:sqrt @1:arcsin @1:arccos @1:arctan @1:floor @1:ceil @2:min @2:max @2:mod".split()
@@ -83,6 +85,8 @@ def is_offered_as_identity(
         or cues.FOR_ALL.match(place.formula.after)
     ):
         return True
+    if _is_multiplied_out(claim) and not _is_stated(place, link) and _is_nearly_identity(claim):
+        return True
     # After an equation in the same unknowns, "simplifying" rewrites that equation.
     related = [fact for fact in facts if fact.names & left and not value_given(fact.claim)]
     if (
@@ -94,6 +98,12 @@ def is_offered_as_identity(
     if cues.EXPANDS.search(words[-2 * _CLOSE_BY :]):
         return True
     return place.is_left_alone and not related and _is_nearly_identity(claim)
+
+
+def _is_multiplied_out(claim: Claim) -> bool:
+    """Whether one side is a product, and the other a long sum."""
+    fewer, more = sorted(len(summands(side)) for side in claim[1:])
+    return fewer == 1 and more >= _LONG_SUM
 
 
 def _is_nearly_identity(claim: Claim) -> bool:
@@ -125,7 +135,9 @@ def is_derived(
     )
     is_progress = (is_inferred or is_next_line) and _size(claim) < _size(newest.claim)
     is_announced = cues.REWRITES.search(place.introduction) or cues.ARROW.search(place.formula.lead)
-    if not (link.place or name or is_progress or is_announced) and _has_sibling(claim, seen):
+    if not (link.place or name or is_progress or is_announced or place.is_working) and _has_sibling(
+        claim, seen
+    ):
         return False
     if not value_given(newest.claim):
         return is_inferred or is_next_line
@@ -149,15 +161,45 @@ def _has_sibling(claim: Claim, seen: Collection[Claim]) -> bool:
     """Whether it is an earlier equation with other numbers and signs, as a parallel case is."""
 
     def shape(each: Claim) -> list[str]:
-        return [token for token in (*each.lhs, "=", *each.rhs) if token[0] in "$@^="]
+        tokens = (token for token in each.as_term()[:-1] if token != "~")
+        return ["0" if token.isdigit() else token.replace("-", "+") for token in tokens]
 
     return shape(claim) in (shape(each) for each in seen if not is_name(each.lhs))
 
 
-def is_rewriting(place: Place, link: ReadLink, claim: Claim, newest: Known) -> bool:
+def restates_function(place: Place, link: ReadLink, known: Function) -> bool:
+    """Returns whether a second formula for a function is offered as another form of the first."""
+    has_same_form = link.claim.lhs[:-1] == known.parameters and not any(
+        map(is_opaque, link.claim.rhs)
+    )
+    is_alike = has_same_form and set(variables([link.claim.rhs])) == set(
+        variables([known.body])
+    ) == {name[1:] for name in known.parameters}
+    is_derived = cues.EXPANDS.search(place.formula.lead) or cues.DIVIDES.search(place.formula.lead)
+    return is_alike and bool(is_derived) and not cues.SETS.search(place.formula.before[-_CLOSE_BY:])
+
+
+def is_rewriting(
+    place: Place, link: ReadLink, claim: Claim, newest: Known, seen: Collection[Claim]
+) -> bool:
     """Returns whether a link is offered as another form of the one before, which has the same unknowns."""
-    stands_alone = len(place.formula.piece.relations) == 1 and not place.is_listed
+    stands_alone = not (link.place or place.is_listed) and (
+        claim.relation == "=" or len(place.formula.piece.relations) == 1
+    )
     is_next = newest.formula == place.number - 1 and place.origin == place.number
     if not (stands_alone and is_next) or newest.names != names_in(claim) or _is_stated(place, link):
         return False
-    return bool(cues.REWRITES.search(place.formula.lead) or place.is_working)
+    if cues.REWRITES.search(place.formula.lead) or place.is_working:
+        return True
+    lead = place.formula.lead
+    keeps_a_side = claim.lhs == newest.claim.lhs or (
+        claim.rhs == newest.claim.rhs and claim.rhs != ZERO
+    )
+    is_next_line = not re.search("[a-zA-Z]", lead) or cues.ARROW.search(lead)
+    return (
+        keeps_a_side
+        and bool(is_next_line)
+        and claim.relation == "="
+        and not _has_sibling(claim, seen)
+        and _size(claim) < _size(newest.claim)
+    )

@@ -144,6 +144,7 @@ def _judged(
             judge.context.open_scope()
         reading = read_links(place.formula.piece)
         judged = [judge.link(place, link) for link in reading.links]
+        judge.close(place, reading.links)
         links = [
             PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
             for link, each in zip(reading.links, judged, strict=True)

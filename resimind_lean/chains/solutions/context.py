@@ -71,6 +71,11 @@ class Context:
         """Puts a claim in force."""
         self.facts = [*(fact for fact in self.facts[-_MOST_KEPT:] if fact.claim != new.claim), new]
 
+    def replace(self, old: Known, new: Known) -> None:
+        """Puts a fact in force as the newest, without an older one that it sums up."""
+        self.facts.remove(old)
+        self.add(new)
+
     def forget(self, names: Collection[str]) -> None:
         """Drops all that is known of the names, and of the calls that hold them."""
         self.facts = [fact for fact in self.facts if fact.names.isdisjoint(names)]

@@ -69,6 +69,21 @@ class Judge:
             self._seen.append(claim)
         return judged._replace(uses=tuple(sorted({*judged.uses, *defined_by} - {place.number})))
 
+    def close(self, place: Place, links: Sequence[ReadLink]) -> None:
+        """Notes that a chain of equations equates its ends, since the next formula may go on from that."""
+        if len(links) < 2 or any(link.claim.relation != "=" for link in links) or place.is_listed:
+            return
+        whole = self.context.resolved(Claim("=", links[0].claim.lhs, links[-1].claim.rhs))[0]
+        own = [fact for fact in self.context.facts if fact.formula == place.number]
+        if (
+            own
+            and is_name(whole.lhs)
+            and own[0].claim.lhs == whole.lhs
+            and len(links) == len(place.formula.piece.relations)
+            and not any(link.implied for link in links)
+        ):
+            self.context.replace(own[0], own[0]._replace(claim=whole, names=names_in(whole)))
+
     def _defines_function(self, place: Place, link: ReadLink) -> bool:
         known = self.context.functions.get(link.claim.lhs[-1])
         if cues.QUALIFIES.match(place.formula.after):
@@ -76,7 +91,7 @@ class Judge:
         # A second formula for a function simplifies the first, or else takes its place.
         if known and Probe().value(self.context.resolved(link.claim)[0].difference()) == 0:
             return False
-        if known and known.formula == place.number - 1 and cues.REWRITES.search(place.formula.lead):
+        if known and accusing.restates_function(place, link, known):
             return False
         return self.context.define(link.claim, place.number)
 
@@ -151,6 +166,10 @@ class Judge:
         context, names = self.context, names_in(claim)
         facts = context.bearing_on(claim)
         known = frozenset().union(*(fact.names for fact in facts))
+        function = context.functions.get(link.claim.lhs[-1])
+        is_restated = (
+            function and not link.place and accusing.restates_function(place, link, function)
+        )
         uses, pending = tuple(fact.formula for fact in facts), None
         if names <= known:
             hyps = [
@@ -162,7 +181,9 @@ class Judge:
                 return Judged("claim", pending, uses)
             if pending.likely == "vacuous":
                 context.forget(known)
-        is_law = accusing.is_offered_as_identity(place, link, claim, context.facts)
+        is_law = accusing.is_offered_as_identity(place, link, claim, context.facts) or (
+            is_restated and claim.relation == "="
+        )
         may_hold = claim.relation != "=" or has_calls(claim[1:]) or place.conditions
         if is_law or ((may_hold and not any(map(is_name, claim[1:]))) or place.conditions):
             conditions = (
@@ -201,7 +222,7 @@ class Judge:
                 return self._accused(
                     place, link, judged._replace(note=CONTRADICTS if judged.uses else NO_IDENTITY)
                 )
-        elif accusing.is_rewriting(place, link, claim, facts[0]):
+        elif accusing.is_rewriting(place, link, claim, facts[0], self._seen):
             # Dividing by a factor or taking a root gives a stronger equation, and that is no slip.
             others = [each for each in hyps if each != facts[0].claim and each.relation != "="]
             if self._decide(facts[0].claim, [*others, claim]).likely == "refuted":

@@ -92,6 +92,7 @@ EXPANDS = _any(
 """Before an equation: its sides may be two forms of one expression."""
 NAMES_A_LAW = _any(r"identity partial_fraction expansion property")
 """Directly before an equation: it is meant to hold for all values."""
+DIVIDES = _any("divid synthetic quotient")
 SIMPLIFIES = _any("simplif")
 ARROW = _any(r"(?:long)?(?:left)?rightarrow implies\s*$ iff\b => ⇒ ⟹")
 IS_A_ROOT = re.compile(r"\s*(?:is (?:a|one|the)|are(?: the)?) (?:root|solution)")
@@ -114,7 +115,8 @@ ROUNDS = _any(
 )
 """Near a division: its result may be a whole number on purpose."""
 MODULAR = _any(
-    r"""mod\b modul remainder residue congruen (?:last|units?|ones|tens)_(?:\w+_)?digit
+    r"""mod\b modul remainder residue congruen
+    (?:last|units?|ones|tens)_(?:\w+_)?digit
     base[-_]?(?:\d|§|two|three|four|five|six|seven|eight|nine|b\b) binary octal hexadec carry"""
 )
 """In a step: its numbers may be residues or digits."""

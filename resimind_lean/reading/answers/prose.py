@@ -32,6 +32,11 @@ _IN_WORDS = re.compile(
     r"(?<=[\d)%] )(?:(?P<plus>plus)|(?P<minus>minus)|(?P<times>multiplied by)|(?P<over>divided by)"
     r"|(?P<equals>(?:which )?(?:is equal to|equals|is)))(?= [$€£(]?-?\d)"
 )
+_OF_TWO = re.compile(
+    r"\b(?P<name>gcd|gcf|hcf|lcm|greatest common (?:divisor|factor)|least common multiple)(?: \(\w+\))?"
+    r" of (?P<a>\d+) and (?P<b>\d+) is (?P<value>\d+)(?=[.,;)]?(?:\s+[A-Za-z]{2}|\s*$))(?! times)",
+    re.IGNORECASE | re.MULTILINE,
+)
 _SAID = "≐"  # Stands for "is", which is a relation only after arithmetic.
 _SYMBOLS = {"plus": "+", "minus": "-", "times": "*", "over": "÷", "equals": _SAID}
 _TABLE_ROW = re.compile(r"^[ \t]*\|.*\|[ \t]*$", re.MULTILINE)
@@ -70,6 +75,10 @@ def pieces_in_prose(text: str) -> Iterator[Piece]:
     notes = list(_NOTE.finditer(text))
     for note in notes:
         yield Piece(note.start(1), note.end(2), (Member(note[1]), Member(note[2])), ("=",), False)
+    for said in _OF_TWO.finditer(text):
+        name = "lcm" if said["name"].lower().startswith("l") else "gcd"
+        members = Member(f"{name}({said['a']}, {said['b']})"), Member(said["value"])
+        yield Piece(*said.span(), members, ("=",), False)
     text = _TABLE_ROW.sub(lambda row: row[0].replace("|", ";"), blanked(_NOTE, text))
     text = _STRAY_LATEX.sub(_unmarked, text) if "\\" in text else text
     text = _IN_WORDS.sub(lambda words: _SYMBOLS[words.lastgroup or ""].center(len(words[0])), text)
@@ -172,7 +181,10 @@ def _tail(part: Sequence[_Token], default: int) -> tuple[int, Member]:
             len(run.text) == 1 and run.text.isupper() and before and before[-1].text not in LINKING
         )
         is_cut = before and (
-            (before[-1].kind != "word" and before[-1].kind != "open") or run.text[0] in "-+−–"
+            (before[-1].kind != "word" and before[-1].kind != "open")
+            or (
+                run.text[0] in "-+−–" and before[-1].text.lower() not in (*LINKING, "solve", "have")
+            )
         )
         if not (is_number or is_label or is_cut):
             goes_on = any(t.kind == "number" for t in before) or any(
