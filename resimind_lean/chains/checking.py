@@ -8,7 +8,7 @@ from math import inf
 from time import monotonic
 from typing import Any
 
-from resimind_lean.chains.ambiguity import refuse_ambiguity
+from resimind_lean.chains.ambiguity import unambiguous
 from resimind_lean.chains.derivation import Derivation
 from resimind_lean.chains.links import PendingLink
 from resimind_lean.chains.results import FAILURES, ChainResult, LinkResult
@@ -110,9 +110,7 @@ def _derive(row: Row, draft: Draft, kernel: Kernel, *, hurried: bool) -> Derivat
     claims = [*chain.claims, *chain.hyps] if hurried and draft.may_be_large else []
     if any(too_large(side, _HURRIED_MAGNITUDE) for side in sides(claims)):
         raise TooHardError
-    derivation = Derivation(chain, kernel)
-    refuse_ambiguity(draft, derivation)
-    return derivation
+    return unambiguous(draft, Derivation(chain, kernel))
 
 
 def _rank(link: LinkResult) -> int:

@@ -11,7 +11,7 @@ from resimind_lean.reading.statements import Assertion, Statement
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.meaning import is_beyond_polynomials
-from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
+from resimind_lean.terms.term import Claim, bound_by, has_calls, is_name, sides, variables
 from resimind_lean.terms.values import Probe
 
 _MOST_TRACED = 8
@@ -58,6 +58,15 @@ class Derivation:
             return self.kernel.decide(claim, hyps, prove=prove)
         return pending
 
+    def _in_cases(self, claim: Claim, hyps: Sequence[Claim]) -> list[Pending]:
+        """Submits the claim. If a sum in it may be empty, that is a case apart, as induction needs a term."""
+        choices = [each for each in self.chain.implied if each.relation == "or"]
+        if not choices or not any(map(bound_by, claim.as_term())):
+            return [self.decide(claim, hyps)]
+        cases = (self.decide(claim, (*hyps, case)) for case in choices[0].parts("or"))
+        possible = [each for each in cases if not _is(each, "vacuous")]
+        return possible or [self.decide(claim, hyps)]
+
     def _is_offered_as_law(self, assertion: Assertion) -> bool:
         following = [claim.relation for claim in comparisons(self.chain.steps[1].claims)]
         if self.chain.has_arrows or "=" in following or "!=" in following:
@@ -98,7 +107,7 @@ class Derivation:
                 number += 1
                 for claim in assertion.claims:
                     hyps = (*context, claim) if assertion in self._namings else context
-                    links.append(Link(number, decide(claim, hyps)))
+                    links += (Link(number, each) for each in self._in_cases(claim, hyps))
             yield from links
             stated = (*step.claims, *step.conditions)
             for claim in previous if step.joint == "<=>" else ():
@@ -169,5 +178,9 @@ def _is_identity(claim: Claim) -> bool:
     return claim.relation == "=" and Probe().value(claim.difference()) == 0
 
 
+def _is(pending: Pending, status: str) -> bool:
+    return pending.likely == status and pending.verdict().status == status
+
+
 def _is_refuted(pending: Pending) -> bool:
-    return pending.likely == "refuted" and pending.verdict().status == "refuted"
+    return _is(pending, "refuted")

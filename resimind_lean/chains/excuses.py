@@ -49,6 +49,8 @@ def excuse_for(derivation: Derivation, failing: Link) -> str | None:
                 return (
                     f"{name} may depend on {min(sources)}; if it does not, list it in `variables`"
                 )
+    if name := _counting_name(pending, names):
+        return f"{name} with its power may count choices; write binom(n, k) or nPr(n, k)"
     if _has_equal_indices(names):
         return "two subscripts may be equal; write them alike"
     if _may_be_case(derivation, pending):
@@ -71,6 +73,17 @@ def _of_quantities(written: str, pending: Pending) -> str | None:
             scaled = any(left == right * factor or right == left * factor for factor in factors)
             if scaled and re.search(ending, written[-80:].strip()):
                 return f"{excuse}; write both sides as plain numbers"
+    return None
+
+
+def _counting_name(pending: Pending, names: set[str]) -> str | None:
+    """A name that only ever has a power, as `C_5^2` does, which some write for `binom(5, 2)`."""
+    tokens = pending.goal.as_term()
+    found = [name for name in sorted(names) if re.fullmatch(r"[CAP]_(?:\d+|[mnk])", name)]
+    for name in found if len(found) == len(names) else (each for each in found if each[0] == "C"):
+        after = [tokens[n + 1 : n + 3] for n, token in enumerate(tokens) if token == f"${name}"]
+        if after and all(each[0][0] == "^" or each[-1] == "@2:pow" for each in after):
+            return name
     return None
 
 

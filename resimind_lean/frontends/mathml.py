@@ -10,6 +10,9 @@ from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, arity, f
 
 _OPEN, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6)
 _RELATIONS = {"!=": "≠", "<=": "≤", ">=": "≥", "|": "∣", "=...": "="}
+# A browser stretches bars and brackets only with a mathematical font, which may be missing.
+_OVERLINED = "border-top: .07em solid; padding-top: .12em"
+_TALL = '<mo stretchy="false" style="transform: scaleY(2.1)">{}</mo>'
 _FENCES = {"abs": "||", "floor": "⌊⌋", "ceil": "⌈⌉"}
 _LONGEST = 3_000  # Tokens. Browsers lay out longer formulas very slowly.
 
@@ -54,7 +57,7 @@ def _call(function: str, arguments: list[tuple[int, str]]) -> tuple[int, str]:
         case "abs" | "floor" | "ceil", [(_, inside)]:
             return _ATOM, _fenced(inside, _FENCES[name])
         case "conj", [(_, inside)]:
-            return _ATOM, f'<mover accent="true">{inside}<mo>‾</mo></mover>'
+            return _ATOM, f'<mrow style="{_OVERLINED}">{inside}</mrow>'
         case "sqrt", [(_, inside)]:
             return _ATOM, f"<msqrt>{inside}</msqrt>"
         case "root", [(_, degree), (_, inside)]:
@@ -67,7 +70,8 @@ def _call(function: str, arguments: list[tuple[int, str]]) -> tuple[int, str]:
                 f"<msup>{_at_least(_ATOM, base)}{_row(above, '<mo>/</mo>', below)}</msup>",
             )
         case "binom", [(_, above), (_, below)]:
-            return _ATOM, _fenced(f'<mfrac linethickness="0">{above}{below}</mfrac>')
+            stack = f'<mfrac linethickness="0">{above}{below}</mfrac>'
+            return _ATOM, _row(_TALL.format("("), stack, _TALL.format(")"))
         case ("mod", [dividend, modulus]) | ("divides", [modulus, dividend]):
             return _remainder(dividend, modulus)
         case "congruence", [left, right, modulus]:

@@ -32,6 +32,8 @@ _OURS = ("error", "radical", "congruence", "divides", "root")
 _DEPENDENT = frozenset("yuvwzfgh")
 """Letters that usually stand for functions where a derivative is taken."""
 _HIGHEST_DERIVATIVE = 20
+_OF_RECIPROCALS = {"arccot": "arctan", "arcsec": "arccos", "arccsc": "arcsin"}
+"""Books agree on these for positive arguments only. Elsewhere they stay arbitrary functions."""
 
 
 def raised(base: Term, exponent: Term) -> Term:
@@ -75,13 +77,15 @@ def has_whole_modulus(modulus: Term) -> bool:
 
 def called(name: str, arguments: Sequence[Term], vocabulary: Vocabulary) -> Term:
     """The call of a function under any of its usual names. A base or an index comes first."""
+    if name == "lg" and len(arguments) == 1 and vocabulary.settle(Doubt.BINARY):
+        name = "log2"
     name = vocabulary.counting.get(name) or SYNONYMS.get(name, name)
     match name, arguments:
         case "log", [value]:
             natural = vocabulary.has_natural_logs != vocabulary.settle(Doubt.BASE)
             return apply("ln", value) if natural else apply("log", value, TEN)
         case "log", [value, base]:
-            turned = vocabulary.settle(Doubt.BASE)
+            turned = vocabulary.settle(Doubt.TURNED)
             return apply("log", base, value) if turned else apply("log", value, base)
         case "log_", [base, value]:
             return apply("log", value, base)
@@ -93,7 +97,14 @@ def called(name: str, arguments: Sequence[Term], vocabulary: Vocabulary) -> Term
             return root(("3" if name == "cbrt" else "4",), radicand)
         case "pow", [base, exponent]:
             return raised(base, exponent)
+        case "sech" | "csch", [value]:
+            return (*ONE, *apply("cosh" if name == "sech" else "sinh", value), "/")
+        case _, [value] if name in _OF_RECIPROCALS and _is_plainly_positive(value):
+            return apply(_OF_RECIPROCALS[name], (*ONE, *value, "/"))
         case "mod", [dividend, modulus]:
+            if (constant(dividend) or 0) < 0 and vocabulary.settle(Doubt.TRUNCATED):
+                opposite = dividend[:-1] if dividend[-1] == "~" else (*dividend, "~")
+                return (*remainder(opposite, modulus), "~")
             return remainder(dividend, modulus)
         case "nPr", [n, k]:
             return (*apply("factorial", n), *apply("factorial", (*n, *k, "-")), "/")
@@ -116,6 +127,12 @@ def called(name: str, arguments: Sequence[Term], vocabulary: Vocabulary) -> Term
         hint = "write cbrt(a) or root_5(a)" if name == "root" else "give the function another name"
         raise ReadError(f"`{name}` has more than one meaning; {hint}")
     return term
+
+
+def _is_plainly_positive(term: Term) -> bool:
+    return all(
+        (token.isdigit() and token != "0") or token in ("+", "*", "/", "@1:sqrt") for token in term
+    )
 
 
 def order_of(written: str) -> int:

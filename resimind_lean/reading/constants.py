@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
-from resimind_lean.reading.numerals import DEGREE, is_closed
+from resimind_lean.reading.numerals import DEGREE, constant, is_closed
 from resimind_lean.reading.words import CIRCULAR
 from resimind_lean.terms.functions import PI
 from resimind_lean.terms.term import (
@@ -12,8 +12,10 @@ from resimind_lean.terms.term import (
     arity,
     call,
     calls,
+    claim_with,
     is_name,
     operands,
+    replaced,
     sides,
     start_of,
     summands,
@@ -88,9 +90,33 @@ def may_be_degrees(claims: Sequence[Claim]) -> bool:
                 return True
     kinds = [_kind(term) for term in terms]
     has_degrees = any("degrees" in kind for kind in kinds)
-    return has_degrees and any(
-        "mixed" in kind or kind == {"number"} or "pi" in kind for kind in kinds
+    return has_degrees and (
+        any("mixed" in kind or "pi" in kind for kind in kinds)
+        or any(_kind(part) == {"number"} for term in terms for _, part in summands(term))
     )
+
+
+def gives_pi_a_value(hyps: Iterable[Claim]) -> bool:
+    """Whether a hypothesis such as `pi = 22/7` says what to take for π."""
+    return any(
+        hyp.relation == "=" and name == PI and constant(value) is not None
+        for hyp in hyps
+        for name, value in (hyp[1:], hyp[:0:-1])
+    )
+
+
+def with_pi_unknown(claim: Claim) -> Claim:
+    """The claim with a variable for π, except in an angle."""
+    unknown = claim_with(claim, {PI[0]: ("$pi",)})
+    return rewritten(unknown, _OF_ANGLES, lambda term: replaced(term, {"$pi": PI}))
+
+
+def turns_in(claims: Sequence[Claim]) -> list[str]:
+    """The names that may count turns, as `k` does in `sin(x + 2πk)`."""
+    angles = (each[:-1] for each in calls(sides(claims)) if each[-1] in _OF_ANGLES)
+    parts = (part for angle in angles for _, part in summands(angle))
+    turns = (part for part in parts if PI[0] in part or DEGREE in part)
+    return [name for name in variables(turns) if name in ("k", "m", "n")]
 
 
 def _is_bare(term: Term) -> bool:

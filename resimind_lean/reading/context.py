@@ -31,6 +31,10 @@ class _Row:
         conditions = (claim for step in self.steps for claim in step.conditions)
         return comparisons([*self.hyps, *conditions, *opening])
 
+    def throughout(self) -> list[Claim]:
+        """What is assumed for every claim."""
+        return [*self.hyps, *(self.steps[0].conditions if len(self.steps) == 1 else ())]
+
     def change(self, change: Callable[[Claim], Claim]) -> None:
         self.steps = [step.mapped(change) for step in self.steps]
         self.hyps = [*map(change, self.hyps)]
@@ -45,9 +49,13 @@ def in_context(
     for _, left, right in row.claims():
         tokens.update(left, right)
     spelling = "".join(tokens)
-    if "@" not in spelling and spelling.isascii() and tokens.isdisjoint(("$e", "$i")):
+    is_plain = "@" not in spelling and spelling.isascii() and tokens.isdisjoint(("$e", "$i"))
+    may_be_complex = vocabulary.complex or "$omega" in spelling or "$zeta" in spelling
+    if is_plain and not (may_be_complex or Doubt.COMPLEX in vocabulary.flipped):
         return list(with_values_listed(steps, hyps)) if hyps or steps[1:] else steps, hyps, ()
     _refuse_witnesses(steps, hyps)
+    if PI[0] in tokens and constants.gives_pi_a_value(row.throughout()):
+        row.change(constants.with_pi_unknown)
     may_be_euler = "$e" in tokens and "e" not in {
         *vocabulary.declared,
         *vocabulary.indices,
@@ -64,8 +72,9 @@ def in_context(
     ):
         row.change(constants.in_degrees)
     reading = None
-    if not imaginary.CUES.isdisjoint(tokens) or any(map(imaginary.barred, tokens)):
-        reading = imaginary.complex_reading(comparisons(row.claims()), row.given(), vocabulary)
+    if vocabulary.complex or imaginary.has_cue(tokens):
+        claims, signs = comparisons(row.claims()), imaginary.signs_in(row.throughout())
+        reading = imaginary.complex_reading(claims, row.given(), signs, vocabulary)
     if reading:
         row.change(reading.unit)
     row.steps = list(with_values_listed(row.steps, row.hyps))
@@ -73,7 +82,15 @@ def in_context(
         row.change(reading.unknowns)
     if ":derivative#" in spelling:
         _refuse_dependent(comparisons(row.claims()))
-    return row.steps, row.hyps, implied_by(sides(comparisons(row.claims())))
+    claims = comparisons(row.claims())
+    implied = implied_by(sides(claims), row.given(), vocabulary.symbols)
+    settled = vocabulary.real.union(vocabulary.declared)
+    turns = (
+        [name for name in constants.turns_in(claims) if name not in settled] if has_angles else []
+    )
+    if turns and vocabulary.settle(Doubt.TURNS):
+        implied += tuple(is_integer((f"${name}",)) for name in turns)
+    return row.steps, row.hyps, implied
 
 
 def _refuse_dependent(claims: Sequence[Claim]) -> None:

@@ -146,7 +146,11 @@ class Draft:
         scanned = self._condensed(declared)
         self._refuse_missing_values(declared)
         vocabulary = Vocabulary(scanned, declared, flipped)
-        hyps: list[Claim] = self._sympy.assumptions() if self._sympy else []
+        hyps: list[Claim] = []
+        if self._sympy:
+            hyps += self._sympy.assumptions()
+            vocabulary.symbols = self._sympy.symbols
+            vocabulary.complex |= self._sympy.complex
         hyps += [is_integer((f"${name}",)) for name in self._integers]
         alone = not hyps and len(self._parts) == 1
         parts: dict[str, list[Statement]] = {}

@@ -41,12 +41,12 @@ class Formula(NamedTuple):
             return [Claim(relation, congruence(left, right, self.modulus), ZERO)]
         if sign in ("∣", "∤"):
             return [Claim(relation, apply("divides", left, right), ZERO)]
-        if sign == "≈":
-            return [approximation(left, right, vocabulary)]
+        if sign.startswith("≈"):  # Any remark on rounding follows the sign.
+            return [approximation(left, right, vocabulary, sign[1:])]
         if sign in (_DOTS_AFTER, _DOTS_BEFORE):
             return [going_on(left, right) if sign == _DOTS_AFTER else going_on(right, left)]
         if not right[0].startswith(SET):
-            raise ReadError("only the sets ℤ, ℕ and ℝ are read")
+            raise ReadError("only the sets ℤ, ℕ, ℝ and ℂ, and lists in braces, are read")
         return membership(left, right[0].removeprefix(SET), vocabulary)
 
 
@@ -138,11 +138,11 @@ class FormulaParser(Parser):
             if relations[-1:] not in (["="], ["≈"]):
                 self.fail("a remark on rounding is read only after = or ≈")
             members[-1] = self.placed(self.index, lambda: as_remarked(members[-1], remark))
-            relations[-1] = "≈"
+            relations[-1] = f"≈{remark}"
             self.index += 1
         for n in dotted:
-            beside = relations[max(n - 1, 0) : n + 1]
-            if last_place(members[n]) is None or not beside or not set(beside) <= {"=", "≈"}:
+            beside = {sign.partition(ROUNDED)[0] for sign in relations[max(n - 1, 0) : n + 1]}
+            if last_place(members[n]) is None or not beside or not beside <= {"=", "≈"}:
                 self.fail("a decimal with dots after it is read only beside = and an exact value")
             if n:
                 relations[n - 1] = _DOTS_AFTER

@@ -6,7 +6,7 @@ complex unknown is written out as its two real parts.
 
 import re
 import unicodedata
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from flint import fmpz, nmod
@@ -17,6 +17,8 @@ from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
 from resimind_lean.terms.functions import IMAGINARY, is_opaque, name_of
 from resimind_lean.terms.term import (
+    ONE,
+    ZERO,
     Claim,
     Leaves,
     Term,
@@ -29,6 +31,7 @@ from resimind_lean.terms.term import (
     evaluate,
     is_name,
     operands,
+    power,
     rational,
     replaced,
     sides,
@@ -46,8 +49,10 @@ _OF_INTEGERS = frozenset(
 )
 """Functions that nobody applies to a complex number by accident."""
 _USUALLY_COMPLEX = re.compile(r"(?:z|w|omega|ω|zeta|ζ)(?:_.*|\d+)?'*")
+_HARDLY_REAL = ("omega", "ω", "zeta", "ζ")
+_ROOTS = frozenset({_SQRT, call("radical", 3)})
 _INDEXED = re.compile(r"_(?:[ijk]*i[ijk]*$|.*(?<![a-z])i(?![a-z]))")
-CUES = _PARTS | {"$i", _I}
+_CUES = _PARTS | _ROOTS | {"$i", _I}
 _PRIME = 2305843009213693921  # It is 1 modulo 4, so -1 has a square root.
 _ROOT = nmod(-1, _PRIME).sqrt()
 
@@ -86,8 +91,38 @@ class Reading:
     unknowns: Callable[[Claim], Claim]
 
 
+def has_cue(tokens: Collection[str]) -> bool:
+    """Whether a row with these tokens may have complex numbers."""
+    names = (token[1:] for token in tokens if token[0] == "$")
+    return not _CUES.isdisjoint(tokens) or any(
+        _USUALLY_COMPLEX.fullmatch(name) or barred(name) for name in names
+    )
+
+
+def signs_in(hyps: Sequence[Claim]) -> dict[str, Term]:
+    """1 or -1 for each name that a hypothesis puts on one side of zero."""
+    bounds = [hyp.oriented() for hyp in hyps if hyp.relation in ORDERS]
+    above = {high[0]: ONE for _, low, high in bounds if low == ZERO and is_name(high)}
+    return above | {low[0]: (*ONE, "~") for _, low, high in bounds if high == ZERO and is_name(low)}
+
+
+def _takes_complex_unknowns(
+    claims: Sequence[Claim], usual: Collection[str], vocabulary: Vocabulary
+) -> bool:
+    """Whether a row without `i` is read with complex unknowns, as it may be if it has no others."""
+    if not usual or len(usual) < len(variables(sides(claims))):
+        return False
+    is_doubtful = any(name.startswith(_HARDLY_REAL) for name in usual) or any(
+        each[-1] == "@1:abs" and not is_closed(each) for each in calls(sides(claims))
+    )
+    return vocabulary.settle(Doubt.COMPLEX) if is_doubtful else Doubt.COMPLEX in vocabulary.flipped
+
+
 def complex_reading(
-    claims: Sequence[Claim], given: Sequence[Claim], vocabulary: Vocabulary
+    claims: Sequence[Claim],
+    given: Sequence[Claim],
+    signs: Mapping[str, Term],
+    vocabulary: Vocabulary,
 ) -> Reading | None:
     """The reading of a row with complex numbers, or None if all of it is real.
 
@@ -102,17 +137,28 @@ def complex_reading(
         for name in (*variables(sides(claims)), *under_bars.values())
         if _USUALLY_COMPLEX.fullmatch(name) and name not in real and name not in under_bars
     }
-    is_certain = _I in tokens or not _PARTS.isdisjoint(tokens)
+    said = vocabulary.complex - vocabulary.real
+    usual |= said
+    is_certain = _I in tokens or bool(said) or not _PARTS.isdisjoint(tokens)
     is_certain |= any(base in usual and name not in real for name, base in under_bars.items())
     has_letter = "$i" in tokens and "i" not in real | vocabulary.indices
     has_letter = has_letter and not _is_bound(claims, given)
+
+    def imaginary_root(term: Term) -> Term:
+        return _imaginary_root(term, signs)
+
     if not (is_certain or has_letter):
-        return None
+        roots = [] if _ROOTS.isdisjoint(tokens) else calls(sides(claims))
+        has_root = any(each[-1] in _ROOTS and imaginary_root(each) != each for each in roots)
+        is_certain = has_root and vocabulary.settle(Doubt.ROOTS)
+        only_w = all(name[0] == "w" for name in usual)
+        if not is_certain and (only_w or not _takes_complex_unknowns(claims, usual, vocabulary)):
+            return None
     if "$i" in tokens and not has_letter:
         raise ReadError("i is a real variable here, beside complex numbers; give it another name")
 
     def unit(claim: Claim) -> Claim:
-        return rewritten(claim_with(claim, {"$i": IMAGINARY}), [_SQRT], _imaginary_root)
+        return rewritten(claim_with(claim, {"$i": IMAGINARY}), _ROOTS, imaginary_root)
 
     marked = [unit(claim) for claim in claims]
     values = _complex_unknowns(marked, usual, vocabulary.real)
@@ -155,7 +201,7 @@ def _is_bound(claims: Sequence[Claim], given: Sequence[Claim]) -> bool:
     if any(_INDEXED.search(name) for name in variables(sides(claims))):
         return True
     for value in set_equal_to("i", claims):
-        is_root = any(_imaginary_root(each) != each for each in calls([value]) if each[-1] == _SQRT)
+        is_root = any(_imaginary_root(c, {}) != c for c in calls([value]) if c[-1] in _ROOTS)
         if not is_root and not any(map(_USUALLY_COMPLEX.fullmatch, variables([value]))):
             return True
     if any(claim.relation in ORDERS and ("$i",) in claim[1:] for claim in claims):
@@ -170,12 +216,17 @@ def _is_bound(claims: Sequence[Claim], given: Sequence[Claim]) -> bool:
     return False
 
 
-def _imaginary_root(term: Term) -> Term:
-    radicand = term[:-1]
-    value = constant(radicand)
-    if value is None or value >= 0:
+def _imaginary_root(term: Term, signs: Mapping[str, Term]) -> Term:
+    """A square root with `i` taken out, if the radicand is a negative number or product."""
+    radicand, *exponent = operands(term)
+    closed, value = is_closed(radicand), constant(replaced(radicand, signs))
+    if value is None or value >= 0 or exponent[1:] not in ([], [("2",)]):
         return term
-    return (*(radicand[:-1] if radicand[-1] == "~" else rational(-value)), _SQRT, _I, "*")
+    if not closed and ("+" in radicand or "-" in radicand):
+        return term
+    opposite = rational(-value) if closed else (*radicand, "~")
+    root = (*(radicand[:-1] if radicand[-1] == "~" else opposite), _SQRT, _I, "*")
+    return power(root, int((constant(exponent[0]) or 1) if exponent else 1))
 
 
 def _complex_unknowns(

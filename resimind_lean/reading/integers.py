@@ -1,11 +1,12 @@
 """Congruences, kinds of number, and what notation for integers takes for granted."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain
 from math import gcd, lcm, prod
 from typing import NamedTuple
 
 from resimind_lean.reading.calls import has_whole_modulus
+from resimind_lean.reading.constants import ORDERS
 from resimind_lean.reading.numerals import constant, is_closed
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
@@ -20,6 +21,7 @@ from resimind_lean.terms.term import (
     arity,
     calls,
     is_name,
+    joined,
     operands,
     start_of,
     summands,
@@ -41,8 +43,11 @@ _TOO_LARGE = f"a congruence may invert numbers only up to the limit of {_MOST_BI
 def membership(term: Term, kind: str, vocabulary: Vocabulary) -> list[Claim]:
     """What it says of a term to be of a kind such as `positive-integer`."""
     words = kind.split("-")
-    if "real" in words and not is_name(term):
-        raise ReadError("only a name can be said to be real")
+    if words[-1] in ("real", "complex") and not is_name(term):
+        raise ReadError(f"only a name can be said to be {words[-1]}")
+    if kind == "complex":
+        vocabulary.complex.add(term[0][1:])
+        return []
     if is_name(term):
         vocabulary.real.add(term[0][1:])
     claims = [] if "real" in words else [is_integer(term)]
@@ -145,25 +150,48 @@ def _of_call(term: Term, parts: list[_Residue]) -> _Residue:
     return _Residue(term, 1, name in _ROUNDINGS or (keeps_whole and given_whole))
 
 
-def implied_by(terms: Iterable[Term]) -> tuple[Claim, ...]:
-    """What the notation takes for granted, such as that an unknown in a congruence is an integer."""
-    return tuple(dict.fromkeys(claim for each in calls(terms) for claim in _implied(each)))
+def implied_by(
+    terms: Iterable[Term], given: Iterable[Claim], symbols: Collection[str]
+) -> tuple[Claim, ...]:
+    """What the notation takes for granted, such as that an unknown in a congruence is an integer.
+
+    A range that is `given` comes first. So do the assumptions of SymPy's `symbols`, except that
+    SymPy too takes the bounds of a sum for integers.
+    """
+    ranged = {name for claim in given if _is_range(claim) for name in variables(claim[1:])}
+    found = (
+        claim
+        for each in calls(terms)
+        for claim in _implied(each, ranged)
+        if name_of(each[-1]) in _SERIES or not any(n in symbols for n in variables(claim[1:]))
+    )
+    return tuple(dict.fromkeys(found))
 
 
-def _implied(term: Term) -> Iterator[Claim]:
+def _is_range(claim: Claim) -> bool:
+    """Whether it may say how low a name goes, which `n <= 10` leaves to the notation."""
+    relation, low, high = claim.oriented()
+    if relation == "=":
+        return is_name(low) and is_closed(high)
+    is_plain = all(token[0] != "@" or token == "@1:abs" for token in low + high)
+    return relation in ORDERS and is_plain and not (is_name(low) and (constant(high) or 0) > 1)
+
+
+def _implied(term: Term, ranged: set[str]) -> Iterator[Claim]:
     name, arguments = name_of(term[-1]), operands(term)
     if is_opaque(term[-1]) or (name == "mod" and not has_whole_modulus(arguments[1])):
         return
     if name in _OF_RESIDUES:
         yield from _integers(arguments)
-        yield from _exponents(arguments)
+        yield from (c for c in _exponents(arguments) if ranged.isdisjoint(variables([c.lhs])))
     elif name == "factorial" or (name == "binom" and not is_closed(arguments[1])):
         yield from _integers(arguments)
     elif name in _SERIES:
         low, high, _ = arguments
         yield from _integers([low, high])
-        if variables([low, high]) and not _has_index((*low, *high)):
-            yield Claim("<=", low, high)
+        if (names := variables([low, high])) and not _has_index((*low, *high)):
+            has_terms, is_empty = Claim("<=", low, high), Claim("=", (*high, *ONE, "+"), low)
+            yield has_terms if ranged.isdisjoint(names) else joined("or", [has_terms, is_empty])
     elif name == "pow" and (constant(arguments[0]) or 0) < 0:
         yield from _integers(arguments[1:])
 

@@ -86,7 +86,7 @@ class _Scanner(TextScanner):
             self.exponent()
         elif character in tex.SERIES and tex.HAS_BOUNDS.match(self.text, self.at):
             self.series(character)
-        elif character in "ℤℕℝ":
+        elif character in "ℤℕℝℂ":
             self.at -= 1
             self.set_of_numbers()
         elif character.isalpha():
@@ -150,10 +150,10 @@ class _Scanner(TextScanner):
         bound(False)
 
     def set_of_numbers(self) -> None:
-        found = self.take(tex.SET) or self.fail("only the sets ℤ, ℕ and ℝ are read")
+        found = self.take(tex.SET) or self.fail("only the sets ℤ, ℕ, ℝ and ℂ are read")
         letter = found[1] or found[2]
         self.gap = 0
-        self.emit({"Z": "ℤ", "N": "ℕ", "R": "ℝ"}.get(letter, letter))
+        self.emit({"Z": "ℤ", "N": "ℕ", "R": "ℝ", "C": "ℂ"}.get(letter, letter))
         self.done[-1] += [
             (mark, self.start)
             for mark in ("^+" if found["positive"] else "_0" if found["zero"] else "")
@@ -193,6 +193,8 @@ class _Scanner(TextScanner):
             self.gap = 0
         elif name in ("quad", "qquad"):
             self.gap = 2
+        elif name == "in" and self.take(re.compile(r"\s*(?:\\left\s*)?\\\{")):
+            self.emit("∈", "{")  # Elsewhere `\{` is a bracket, as that of an interval is.
         elif name in tex.SYMBOLS:
             self.emit(tex.SYMBOLS[name])
         elif name in ("left", "right") and self.take(re.compile(r"\s*(?:\||\\vert)")):
@@ -241,12 +243,21 @@ class _Scanner(TextScanner):
             self.pair(("{",), "/")
         elif name in ("binom", "dbinom", "tbinom"):
             self.pair(("binom", "{"), ",")
+        elif name == "operatorname" and (word := self.unknown_power()):
+            self.fail(f"{word} is not a known function; write a power of it as {word}(x)^n")
         elif name in tex.TEXT:
             self.words(upright=name in ("mathrm", "operatorname"))
         elif name in tex.WRAPPERS:
             self.bare_group(name)
         else:
             self.fail(f"\\{name} is not supported")
+
+    def unknown_power(self) -> str | None:
+        """The word in the braces ahead, if it is raised to a power and is no function that we know."""
+        found = re.compile(r"\s*\{\s*(\w+)\s*\}\s*\^(?!\s*\{\s*-\s*1\s*\})").match(
+            self.text, self.at
+        )
+        return found[1] if found and found[1] not in FUNCTIONS else None
 
     def modulus(self) -> None:
         """Emits `\\pmod`. Digits without braces are one number, whatever LaTeX makes of them."""

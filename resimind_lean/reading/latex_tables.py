@@ -30,7 +30,8 @@ FLAT_GROUP = re.compile(r"\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
 ENDS_LINE = re.compile(r"[\s.,;$}]*(?:\\\\|\\end|\\\]|\\\)|$)")
 ENDS_TEXT = re.compile(r"(?:\^\{?[23]\}?)?(?=[\s.,;$}]*(?:\\end|\\\]|\\\)|$))")
 WORD = re.compile(r"[A-Z](?: ?[A-Z])+(?![a-zA-Z_'])|[a-zA-Z]{2,}")
-BARE_FUNCTION = re.compile(rf"{'|'.join(sorted(FUNCTIONS, key=len, reverse=True))}")
+_PREFIXES = (name for name in FUNCTIONS if name.islower() and name not in ("tg", "ctg"))
+BARE_FUNCTION = re.compile("|".join(sorted(_PREFIXES, key=len, reverse=True)))
 LONE_LETTER = re.compile(r"\s*(?:\{\s*([a-zA-Z]|\\[a-zA-Z]+)\s*\}|([a-zA-Z]|\\[a-zA-Z]+))")
 BASE_IN_BRACES = re.compile(r"\{\s*([a-zA-Z]|\\[a-zA-Z]+)\s*\}(?=\s*_)")
 NAME_SUFFIX = re.compile(r"\s*(?:_|'|\^\s*(?:\\prime|\{\s*\\prime\s*\}))")
@@ -86,7 +87,7 @@ STARTS_CALL = re.compile(r"\s*(?:\\(?:left|[Bb]igg?l?|[,!])\s*)*(?:[(\[]|\\\{|\{
 HAS_BOUNDS = re.compile(r"\s*(?:\\limits\s*)?_\s*\{[^{}=]*=")
 SERIES = {"sum": "∑", "Sigma": "∑", "Σ": "∑", "∑": "∑", "prod": "∏", "Π": "∏", "∏": "∏"}
 SET = re.compile(
-    r"\s*(?:\{\s*([ZNR])\s*\}|([ZNRℤℕℝ]))(?:\s*(?P<positive>[\^_]\s*(?:\+|\{\s*(?:\+|>\s*0)\s*\})|⁺)"
+    r"\s*(?:\{\s*([ZNRC])\s*\}|([ZNRCℤℕℝℂ]))(?:\s*(?P<positive>[\^_]\s*(?:\+|\{\s*(?:\+|>\s*0)\s*\})|⁺)"
     r"|\s*(?P<zero>_\s*(?:0|\{\s*(?:\\geq?\s*)?0\s*\})))?"
 )
 CHOICE = re.compile(

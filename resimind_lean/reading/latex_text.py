@@ -33,6 +33,9 @@ class TextScanner(GroupScanner):
             self.gap and tex.ENDS_LINE.match(self.text, self.at) and is_justification(remark)
         ):
             return
+        if remark.strip() in (".", ",", ";") and tex.ENDS_LINE.match(self.text, self.at):
+            self.emit(remark.strip())
+            return
         if self.phrase(remark):
             return
         if remark.strip() in APPLIED and (self.starts_call() or remark.strip() in ("Re", "Im")):

@@ -20,8 +20,10 @@ from resimind_lean.reading.stack import (
 from resimind_lean.reading.vocabulary import Doubt, inverse_marks
 from resimind_lean.reading.words import (
     APPLIED,
+    CIRCULAR,
     FOLDED,
     FUNCTIONS,
+    OTHER_NAMES,
     SYNONYMS,
 )
 from resimind_lean.terms.functions import PI
@@ -89,6 +91,8 @@ class OperandParser(Stack, ABC):
                 token.isdigit() and token[0] in "123456789" and token.isascii() and len(token) < 99
             ):
                 self.output.append(token)
+                if vocabulary.has_choices:
+                    self.choice()
                 break
             elif token in CLOSERS:
                 name = _BRACKET_FUNCTIONS.get(token)
@@ -108,6 +112,14 @@ class OperandParser(Stack, ABC):
                 break
             self.index += 1
         self.index += 1
+
+    def choice(self) -> None:
+        """Reads the rest of `5C2`, if that is what the last numeral opens."""
+        word = self.peek(1)
+        if word[:1] in ("C", "P") and word[1:].isdigit():
+            self.output.append(str(int(word[1:])))
+            self.apply(Call("binom" if word[0] == "C" else "nPr", self.index, 2))
+            self.index += 1
 
     def number(self, token: str) -> Term:
         """The exact value of a numeral."""
@@ -156,6 +168,7 @@ class OperandParser(Stack, ABC):
 
     def function(self, name: str) -> None:
         """Reads a function's name, with any base, power or inverse mark and its opening bracket."""
+        name = OTHER_NAMES.get(name, name)
         function = Call(name, self.index)
         if name in ("log_", "root_"):
             self.index += 1
@@ -163,7 +176,7 @@ class OperandParser(Stack, ABC):
             self.output += script
             function.arguments, self.index = 2, self.index - 1
         if function.arguments == 1 and (marks := inverse_marks(self.tokens, self.index)):
-            function.name = f"arc{name}" if name in ("sin", "cos", "tan") else f"{name}_inverse"
+            function.name = f"arc{name}" if name in CIRCULAR else f"{name}_inverse"
             self.index += marks
         elif self.peek(1) == "^":
             function.suffix = (self.power_of_function(name),)
@@ -187,7 +200,7 @@ class OperandParser(Stack, ABC):
         if name not in FUNCTIONS and name != "log_":
             self.fail(f"ambiguous: a power of {name} may multiply or repeat it; write {name}(x)^n")
         if not (exponent.isascii() and exponent.isdigit() and len(exponent) < 6):
-            self.fail(f"a power of {name} needs a whole exponent")
+            self.fail(f"only a positive whole power is read on {name}; write ({name}(x))^n")
         self.index += 2 + 2 * bracketed
         if bracketed and self.peek() not in (")", "}"):
             self.unexpected(self.peek(), "a closing bracket")
@@ -210,8 +223,9 @@ class OperandParser(Stack, ABC):
         if len(bounds) < 2:
             self.fail(f"a {function.name} is read only with both its bounds", function.index)
         self.output += (*bounds["_"], *bounds["^"])
-        function.arguments = 3
-        self.push(BODY, function)
+        function.arguments, function.is_bare = 3, self.peek() not in ("(", "[")
+        whole = function.is_bare and Doubt.BODY in self.vocabulary.flipped
+        self.push(WHOLE if whole else BODY, function)
 
     def lower_bound(self, function: Call) -> Term:
         """Reads `{k = 1}`."""

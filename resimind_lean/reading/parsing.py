@@ -16,6 +16,7 @@ from resimind_lean.reading.stack import (
     ADJACENT,
     APPLY,
     BODY,
+    IN_EXPONENT,
     MIXED_NUMBER,
     MOD,
     POWER,
@@ -26,7 +27,7 @@ from resimind_lean.reading.stack import (
     Call,
     Scope,
 )
-from resimind_lean.reading.vocabulary import Doubt
+from resimind_lean.reading.vocabulary import Doubt, raised_o
 from resimind_lean.reading.words import (
     CIRCULAR,
     LOGARITHMS,
@@ -71,7 +72,13 @@ class Parser(OperandParser):
             if level := _INFIX.get(token):
                 self.infix(token, level)
             elif token == "^":
+                if self.vocabulary.has_raised_o and (marks := raised_o(self.tokens, self.index)):
+                    self.index += marks
+                    self.tokens[self.index] = "°"
+                    continue
                 self.reduce(MIXED_NUMBER)
+                if self.vocabulary.has_calls and self.raises_call():
+                    self.reduce(APPLY)
                 self.push(POWER, ())
             elif self.brackets and token == CLOSERS[self.brackets[-1].opener]:
                 if token == "|" and self.is_inner_bar():
@@ -101,6 +108,24 @@ class Parser(OperandParser):
                 return self.adjacent(token)
             self.index += 1
             return True
+
+    def raises_call(self) -> bool:
+        """Whether the power ahead is one of the whole call, as it may be in `sinx^2`."""
+        function = self.held(APPLY)
+        if not function or function.suffix or function.name not in CIRCULAR:
+            return False
+        return function.index == self.index - 2 and self.vocabulary.settle(Doubt.SQUARE)
+
+    def extends_exponent(self, token: str) -> bool:
+        """Whether the letter ahead belongs to the exponent, as it may in `e^ix` and `2^3n`."""
+        if not token[0].isalpha() or token in self.vocabulary.functions:
+            return False
+        if self.pending[-1][0] == IN_EXPONENT:
+            return True
+        start = self.pending[-1][2]
+        base = self.output[start - 1]
+        is_bare = self.pending[-1][0] == POWER and self.peek(-2) == "^"
+        return is_bare and (base == "$e" or base.isdigit()) and self.vocabulary.settle(Doubt.POWER)
 
     def comma(self, bracket: Bracket, function: Call) -> None:
         """Ends an argument."""
@@ -212,10 +237,14 @@ class Parser(OperandParser):
         if not self.starts_operand(token):
             return False
         is_number = token[0].isdigit() or token[0] == "."
-        between_factorials = self.peek(-1) == "!" == self.peek(1)
-        if is_number and self.peek(-1) not in CLOSERS.values() and not between_factorials:
-            self.fail(f"an operator is missing before {token[:20]}")
+        if is_number and self.peek(-1) not in CLOSERS.values():
+            between_factorials = self.peek(-1) == "!" == self.peek(1)
+            if not (between_factorials or self.peek(-2) == "^" == self.peek(1)):
+                self.fail(f"an operator is missing before {token[:20]}")
         if self.pending:
+            if self.pending[-1][0] >= POWER and self.extends_exponent(token):
+                self.pending.append((IN_EXPONENT, ("*",), 0))
+                return True
             self.end_argument(token)
         before = self.pending[-1][1] if self.pending else ()
         # At first sight `1/2x` is half of x, and `a/bc` is a over bc.

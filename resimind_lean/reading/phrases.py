@@ -7,10 +7,11 @@ then refused.
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from math import isqrt
 
 from resimind_lean.reading.calls import order_of
-from resimind_lean.reading.lines import DERIVATIVE, GAP, MODULO, RELATIONS, ROUNDED, SET
+from resimind_lean.reading.lines import ARROWS, DERIVATIVE, GAP, MODULO, RELATIONS, ROUNDED, SET
 from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.words import CONDITIONS, GREEK, QUANTIFIERS
 
@@ -28,6 +29,8 @@ _SETS = {
     "ℤ": "integer",
     "ℕ": "natural",
     "ℝ": "real",
+    "ℂ": "complex",
+    "C": "complex",
     "Z": "integer",
     "N": "natural",
     "R": "real",
@@ -47,12 +50,19 @@ _REMARK = (
 _VARIABLE = rf"d ?(?P<variable>{_GREEK}|[^\W\d_](?:_\w+)?) "
 _ORDER = r"\^ (?:[({] )?(?P<order>\d+) (?:[)}] (?=[/}]))?"
 _SAME_ORDER = r"(?(order)\^ (?:(?P=order) |[({] (?P=order) [)}] ))"
+_BEFORE_CLAIM = rf"(?P<before>^|(?:{_OPENING}) )"
+_BEFORE_SUM = r"(?P<before>^|[=<>≈(\[{\n] )"
+_BRACED = r"\{(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}"
+_PLAIN_GROUP = r"[({] (?:(?:\w|\d+|[-+*^]) ){1,99}[)}] "
+_NO_ELEMENT = RELATIONS | ARROWS | CONDITIONS | {"or", "and", "...", "|", ":", ";"}
 _Rewrite = Callable[[re.Match[str]], list[str]]
 
 
 def _set(match: re.Match[str]) -> list[str]:
     kind = _SETS[match["set"]]
     if match["positive"] or match["zero"]:
+        if kind == "complex":
+            raise ReadError("complex numbers have no sign")
         sign = "positive" if match["positive"] else "nonnegative"
         kind = f"{sign}-{'real' if kind == 'real' else 'integer'}"
     return ["∈", SET + kind]
@@ -86,6 +96,77 @@ def _derivative(match: re.Match[str]) -> list[str]:
     return [DERIVATIVE, match["variable"]] * order_of(match["order"] or "1")
 
 
+def _cases(before: str, cases: list[list[str]]) -> list[str]:
+    joined = [token for case in cases for token in ("or", *case)]
+    return [*before.split(" ")[:-1], "(", *joined[1:], ")"]
+
+
+def _listed(match: re.Match[str]) -> list[str]:
+    """`x ∈ {1, 2}` is `(x = 1 or x = 2)`."""
+    opening = [match["name"].strip(), "="]
+    cases, depth = [opening.copy()], 0
+    for token in match["elements"].split(" ")[:-1]:
+        depth += (token in "([{") - (token in ")]}")
+        if depth < 0 or token in _NO_ELEMENT or "," in token[1:]:
+            raise ReadError("a set is read only as a list of values, with a space after each comma")
+        if token == "," and not depth:
+            cases.append(opening.copy())
+        else:
+            cases[-1].append(token)
+    return _cases(match["before"], cases)
+
+
+def _residues(match: re.Match[str]) -> list[str]:
+    """`a ≡ 0 or 1 (mod 4)` has a congruence for each residue."""
+    left, modulus = match["left"].split(), match["modulus"].split()
+    values = re.split(r", or |, |or ", match["values"])
+    return _cases(match["before"], [[*left, "≡", *value.split(), *modulus] for value in values])
+
+
+def _root(match: re.Match[str]) -> list[str]:
+    signs = {"2": ["√"], "3": ["∛"], "4": ["∜"]}.get(match["index"], ["root_", match["index"]])
+    return [*match["before"].split(" ")[:-1], *signs]
+
+
+def _progression(match: re.Match[str]) -> list[str]:
+    """`1 + 3 + ... + 99` as a sum, if its terms can only be an arithmetic progression."""
+    head, tail = (
+        [int(term) for term in re.findall(r"\d+", match[end])] for end in ("head", "tail")
+    )
+    first, step, name = head[0], head[1] - head[0], match["name"]
+    steps = {b - a for terms in (head, tail) for a, b in pairwise(terms)}
+    if name:
+        is_even = step == 1 and not tail
+    else:
+        is_even = step != 0 and (tail[0] - first) % step == 0 and (tail[0] - head[-1]) // step > 0
+    if not is_even or steps != {step}:
+        raise ReadError("dots are read only in an arithmetic progression; write a sum with bounds")
+    if len(head) == 2 and len(tail) == 1 and _has_other_rule(first, head[1], tail[0]):
+        raise ReadError("ambiguous: the terms may follow another rule; write out a third")
+    index = "j" if name == "k" else "k"
+    if step == 1:
+        low, high, body = str(first), name or str(tail[-1]), [index]
+    else:
+        low, high = "0", str((tail[-1] - first) // step)
+        body = ["(", str(first), "+" if step > 0 else "-", str(abs(step)), "*", index, ")"]
+    series = ["∑", "_", "(", index, "=", low, ")", "^", high, *body]
+    return [*match["before"].split(" ")[:-1], "(", *series, ")"]
+
+
+def _has_other_rule(first: int, second: int, last: int) -> bool:
+    """Whether the terms may be geometric, or else squares, cubes or triangular numbers."""
+    term, (low, high) = min(first, last), sorted((first, second))
+    while 0 < term < max(first, last) and low and term * high % low == 0:
+        term = term * high // low
+    terms = (first, second, last)
+    return (
+        term == max(first, last)
+        or all(isqrt(each) ** 2 == each for each in terms)
+        or all(round(each ** (1 / 3)) ** 3 == each for each in terms)
+        or (high > 1 and all(isqrt(8 * each + 1) ** 2 == 8 * each + 1 for each in terms))
+    ) and (first, second) != (0, 1)
+
+
 _KIND_WORDS = "integer integers natural even odd"
 _STARTS_BODY = rf"(?=[\w(\[{{|⟦√∑∏]|\.\d|{DERIVATIVE})"
 _RULES: list[tuple[str, str, _Rewrite]] = [
@@ -103,10 +184,30 @@ _RULES: list[tuple[str, str, _Rewrite]] = [
         _rounding,
     ),
     (
-        "∈ ℤ ℕ ℝ",
-        r"(?:∈ |in (?=[ℤℕℝ]))(?P<set>[ℤℕℝZNR]) (?:(?P<positive>\^ (?:\+|\( \+ \)) |_ \+ |\+ )"
+        "∈ ℤ ℕ ℝ ℂ",
+        r"(?:∈ |in (?=[ℤℕℝℂ]))(?P<set>[ℤℕℝℂZNRC]) (?:(?P<positive>\^ (?:\+|\( \+ \)) |_ \+ |\+ )"
         rf"|(?P<zero>_ ?0 ))?{_ENDING}",
         _set,
+    ),
+    (
+        "∈",
+        rf"{_BEFORE_CLAIM}(?P<name>{_NAME})∈ \{{ "
+        rf"(?P<elements>(?:[^][{{}}\n]|{_BRACED})+)[]}}] {_ENDING}",
+        _listed,
+    ),
+    (
+        "≡",
+        rf"{_BEFORE_CLAIM}(?P<left>(?:(?:{_NAME}|(?:\d+|[-+*^!]) |{_PLAIN_GROUP})){{1,99}})≡ "
+        rf"(?P<values>(?:- )?\d+ (?:, (?:- )?\d+ ){{0,99}}(?:(?:, )?or (?:- )?\d+ ){{1,99}})"
+        rf"(?P<modulus>{MODULO} \( \w+ \) |{MODULO} \( \{{ \w+ \}} \) |mod \w+ ){_ENDING}",
+        _residues,
+    ),
+    ("√", r"(?P<before>^|[-+*/=<>≈(,\n] )\^ \( (?P<index>\d+) \) √ ", _root),
+    (
+        "...",
+        rf"{_BEFORE_SUM}(?P<head>(?:\d{{1,15}} \+ ){{2,99}})\.\.\. "
+        r"(?P<tail>(?:\+ \d{1,15} ){0,99})(?:\+ (?P<name>[kmnN]) |(?<=\d ))(?=$|[=<>≈)\]}\n])",
+        _progression,
     ),
     ("real", rf"(?:is|are) (?:a )?real (?:numbers? )?{_ENDING}", lambda _: ["∈", SET + "real"]),
     (_KIND_WORDS, rf"(?:is|are) (?:an? |both |all )?{_KIND}{_ENDING}", _kind),

@@ -34,7 +34,7 @@ class Scanned(NamedTuple):
 
 _RAISED = "⁰¹²³⁴-⁹⁺⁻⁽⁾ⁿⁱʰʲʳʷʸˡˢˣᴬ-ᵡᶜᶠᶻ"
 _VULGAR = "¼-¾⅐-⅞"
-_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}πºℤℕℝ]|[\u0300-\u036f])"
+_WORD_CHARACTER = rf"(?:[^\W{_RAISED}{_VULGAR}πºℤℕℝℂ]|[\u0300-\u036f])"
 _TOKEN = re.compile(
     rf"""
     (?=[lrspΣΠ])(?:log[₀-₉ₐ-ₜ]+|(?:log|root)_|(?:sum|prod|[ΣΠ])_(?=\())
@@ -150,7 +150,7 @@ def respell(token: str, previous: str, offset: int) -> list[str]:
         return [_SERIES[token], "_"]
     if token in _SPELLINGS or token.isascii():
         return [_SPELLINGS.get(token, token)]
-    if token in ("ℤ", "ℕ", "ℝ"):
+    if token in ("ℤ", "ℕ", "ℝ", "ℂ"):
         return [token]
     if token.startswith("log") and _LOWERED.fullmatch(token[3:]):
         return ["log_", unicodedata.normalize("NFKC", token[3:])]

@@ -16,8 +16,9 @@ from resimind_lean.reading.scanning import Scanned
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
 from resimind_lean.terms.term import Term, start_of
 
-BRACKET, WHOLE, SUM, MOD, BODY, PRODUCT, APPLY, ADJACENT, SIGN, POWER, MIXED_NUMBER = range(11)
+BRACKET, WHOLE, SUM, MOD, BODY, PRODUCT, APPLY, ADJACENT, SIGN, POWER = range(10)
 """Precedences. `BODY` is that of what a sum or a derivative takes; at `WHOLE` it takes summands too."""
+IN_EXPONENT, MIXED_NUMBER = POWER + 1, POWER + 2
 
 
 @dataclass(slots=True)
@@ -31,6 +32,8 @@ class Call:
     binds: str = ""
     bracketed: bool = False
     """Whether the body of a derivative has so far been one bracket."""
+    is_bare: bool = False
+    """Whether the body of a sum or a product opens without a bracket."""
 
 
 @dataclass(slots=True)
@@ -154,6 +157,8 @@ class Stack(Cursor):
                         f"ambiguous: a later summand has {function.binds}; bracket the whole body"
                     )
                     self.fail(cause, function.index)
+                if function.is_bare:
+                    self.vocabulary.settle(Doubt.BODY)
                 is_bare = self.tokens[function.index + 2] not in ("(", "[", DERIVATIVE)
                 is_alone = not any(token.startswith("@2:derivative") for token in later)
                 if function.name == "derivative" and is_bare and is_alone:

@@ -12,7 +12,7 @@ from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.vocabulary import Doubt, Vocabulary
 from resimind_lean.reading.words import CONDITIONS, QUANTIFIERS, REASONS
 from resimind_lean.terms.functions import is_integer
-from resimind_lean.terms.term import ZERO, Claim, Term, is_name, joined, variables
+from resimind_lean.terms.term import ZERO, Claim, Term, is_name, joined, negated, variables
 from resimind_lean.terms.values import Probe
 
 _CONNECTIVES = frozenset({"and", "or", "not"})
@@ -128,7 +128,7 @@ class _Reader(FormulaParser):
         if not (assertions or self.given):
             raise nothing_claimed()
         if joint and not all(item.assertions for item in items):
-            self.fail("that a number is real is read only as a condition", start)
+            self.fail("that a number is real or complex is read only as a condition", start)
         is_paired = self.has_signs and "∓" in self.text.tokens[start : self.index]
         if is_paired and sum(_is_choice(each) for each in assertions) > 1:
             self.fail("signs that are paired between equations are not read", start)
@@ -322,12 +322,20 @@ class _Reader(FormulaParser):
             zip(upper.relations, links, self.links(lower, start), strict=True)
         ):
             cases = list(dict.fromkeys(claim for claims in pair for claim in claims))
-            equations = (Claim("=", *each.members[n : n + 2]) for each in (upper, lower))
-            if sign in ("=", "≡", "≈") and self.is_choice(*equations):
+            equations = [Claim("=", *each.members[n : n + 2]) for each in (upper, lower)]
+            if sign == "=" and "∓" not in written and self.is_crossed(*equations):
+                (a, b), (c, d) = (each.members[n : n + 2] for each in (upper, lower))
+                assertions.append(Assertion((Claim("=", a, d), Claim("=", c, b))))
+            elif sign.startswith(("=", "≡", "≈")) and sign != "=..." and self.is_choice(*equations):
                 assertions.append(one_of(cases, opens_chain=opens and not n))
             else:
                 assertions.append(Assertion(tuple(cases), False, opens and not n))
         return upper, assertions
+
+    def is_crossed(self, upper: Claim, lower: Claim) -> bool:
+        """Two pairs of numbers may be equal as sets, with the upper sign of one the lower of the other."""
+        has_pairs = upper.lhs != lower.lhs and upper.rhs != lower.rhs
+        return has_pairs and is_closed(upper.as_term()) and self.vocabulary.settle(Doubt.CROSSED)
 
     def is_choice(self, upper: Claim, lower: Claim) -> bool:
         """`x = ±2` offers a choice of signs, but `(x ± 1)^2 = x^2 ± 2x + 1` claims both."""
@@ -337,6 +345,8 @@ class _Reader(FormulaParser):
         if any(Probe().value(claim.difference()) == 0 for claim in (upper, lower)):
             return False
         if left.isdisjoint(right) and (upper.lhs == lower.lhs or upper.rhs == lower.rhs):
+            return True
+        if upper.lhs == lower.lhs and negated(upper.rhs) == lower.rhs:  # Both would make it zero.
             return True
         return self.vocabulary.settle(Doubt.SIGNS)
 

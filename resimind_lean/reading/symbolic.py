@@ -40,11 +40,20 @@ _SIGNS: dict[str, Relation] = {
 }
 
 
+def _principal(base: Term, exponent: sympy.Rational) -> Term:
+    """SymPy's odd root of a negative number is not real, so it gets the domain of an even one."""
+    if exponent.q % 2 == 0:
+        return raised(base, rational(exponent))
+    return raised((*apply("sqrt", base), "^2"), rational(exponent))
+
+
 class SympyReader:
     """Reads the expressions of one chain, and collects what their symbols assume."""
 
     def __init__(self) -> None:
         self.symbols: dict[str, sympy.Symbol] = {}
+        self.complex: set[str] = set()
+        """The symbols that need not be real, and are said to be complex or are taken apart."""
         self._indices: set[str] = set()
         self._free: set[str] = set()
 
@@ -99,6 +108,8 @@ class SympyReader:
                     raise ReadError(f"two different symbols are called {name}")
                 if not value.is_commutative or value.is_extended_real is False:
                     raise ReadError(f"{name} is not a real number")
+                if value.is_complex and not value.is_real:
+                    self.complex.add(name)
                 return (f"${name}",)
             case sympy.Rational():
                 return rational(value)
@@ -126,6 +137,8 @@ class SympyReader:
             case sympy.Pow(base=base, exp=exponent):
                 if base.is_negative and exponent.is_Rational and not exponent.is_Integer:
                     raise ReadError("SymPy's root of a negative number is complex, and is not read")
+                if exponent.is_Rational and exponent.q > 1 and not base.is_nonnegative:
+                    return _principal(self._term(base), exponent)
                 return raised(self._term(base), self._term(exponent))
             case sympy.Sum() | sympy.Product():
                 kind, body = type(value).__name__.lower(), self._term(value.function)
@@ -155,6 +168,8 @@ class SympyReader:
             if not is_opaque(term[-1]):
                 raise ReadError(f"{name} is the name of a known function; give this one another")
             return term
+        if isinstance(value, sympy.conjugate | sympy.re | sympy.im):
+            self.complex |= {str(each) for each in value.free_symbols if not each.is_real}
         name = "ln" if name == "log" and len(arguments) == 1 else SYNONYMS.get(name, name)
         if name in FOLDED:
             return reduce(lambda left, right: apply(name, left, right), arguments)

@@ -17,6 +17,7 @@ from resimind_lean.reading.lines import COMPARISONS, DERIVATIVE, MODULO, RELATIO
 from resimind_lean.reading.scanning import ReadError, Scanned
 from resimind_lean.reading.words import (
     APPLIED,
+    CIRCULAR,
     CONDITIONS,
     CONSTANTS,
     FUNCTIONS,
@@ -27,7 +28,7 @@ from resimind_lean.reading.words import (
     UNITS,
 )
 
-__all__ = ["FUNCTIONS", "Doubt", "Vocabulary", "inverse_marks"]
+__all__ = ["FUNCTIONS", "Doubt", "Vocabulary", "inverse_marks", "raised_o"]
 
 
 class Doubt(Enum):
@@ -56,14 +57,33 @@ class Doubt(Enum):
     SUMMANDS = "put brackets round what is differentiated"
     FACTORS = "put brackets round the product or the derivative with its whole body"
     COUNTING = "write binom(n, k) or nPr(n, k), or call the function f, g or h"
+    ZEROS = "say what it is rounded to, as in `(to the nearest ten)`"
+    SIDE = "put the rounded number last"
+    COMPLEX = "say whether the unknown is real or complex, as in z ∈ ℝ or z ∈ ℂ"
+    ROOTS = "write the root of a negative number with i"
+    CROSSED = "write ∓ where the signs are opposite"
+    TURNS = "say what kind of number multiplies π, as in n ∈ ℤ or n ∈ ℝ"
+    BODY = "put brackets round the whole body of the sum or the product"
+    POWER = "put brackets round the whole exponent"
+    SQUARE = "write sin(x)^2 or sin(x^2)"
+    CAPITALS = "write the constants as pi, e and i, or list the names in `variables`"
+    BINARY = "write log_10(x) or log_2(x)"
+    TURNED = "write log_b(x) for the base b"
+    TRUNCATED = "write -(a mod m) for a remainder that has the sign of the dividend"
 
 
 _FUNCTION_LETTERS = frozenset("fgh")
 _PERHAPS_FUNCTION_LETTERS = frozenset("pqFGHPQ")
 _LETTER = re.compile(r"[^\W\d_](?:_?[0-9]+|_[^\W\d_]$)?'*")
 _GLUED_CALL = re.compile(
-    rf"({'|'.join(sorted(FUNCTIONS - {'log2', 'log10'}, reverse=True))})([0-9]*)([xyzα-ω]?)"
+    rf"({'|'.join(sorted(FUNCTIONS - {'log2', 'log10', 'tg', 'ctg'}, reverse=True))})([0-9]*)"
+    r"([xyzα-ω]?)"
 )
+_GLUED_RATIO = re.compile(rf"(cosec|{'|'.join(CIRCULAR)})([0-9]*)([xyzα-ωA-Z])")
+_IMAGINARY_PART = re.compile("[a-dy]i|i[a-dxy]")
+_CHOICE = re.compile(r"[CP](\d{1,9})")
+_CAPITALS = {"PI": "pi", "Pi": "pi", "E": "e", "I": "i"}
+_RAISED_THEN_OPERAND = re.compile(r"\^ (?:\d+|[({] \d+ [)}]) ([(\[{]|[^\W\d]\w*)")
 _CONNECTING = CONDITIONS | {"or", "and", "not", "mod"}
 _SCRIPTED = frozenset({"log_", "root_", "overline_"})
 """Functions that only a scanner writes, so that no declared name hides them."""
@@ -102,6 +122,17 @@ def inverse_marks(tokens: list[str], index: int) -> int:
     return marks if tokens[index] in FUNCTIONS or following[marks : marks + 1] == ["("] else 0
 
 
+def raised_o(tokens: list[str], index: int) -> int:
+    """How many tokens follow the `^` at this index, if they make the `^o` of `30^o`."""
+    if not index or tokens[index] != "^" or not tokens[index - 1][-1].isdigit():
+        return 0
+    return (
+        1
+        if tokens[index + 1 : index + 2] == ["o"]
+        else 3 * (tokens[index + 1 : index + 4] == [*"{o}"])
+    )
+
+
 class Vocabulary:
     """The meanings of a chain's words, given its texts by name and the names that it declares.
 
@@ -124,6 +155,10 @@ class Vocabulary:
         """The names that a sum, a product or a derivative has bound."""
         self.real: set[str] = set()
         """The names that the text has said to be real numbers or integers."""
+        self.complex: set[str] = set()
+        """The names that the row has said to be complex."""
+        self.symbols: Collection[str] = ()
+        """SymPy's symbols, whose own assumptions say what kind of number they are."""
         self.counting: dict[str, str] = {}
         """The meanings of `C` and `P`, if they count choices."""
         self._spellings: dict[str, tuple[str, ...]] = {}
@@ -137,7 +172,19 @@ class Vocabulary:
         )
         if not (APPLIED.isdisjoint(words) and _SCRIPTED.isdisjoint(words)):
             self._find_applied(words, streams)
+        if "tg" in words and "t" in words and "g" in words:
+            self.functions -= {"tg"}
+        self.has_raised_o = "o" in words and "o" not in declared and _is_only_raised_o(streams)
+        """Whether `o` stands for the degree sign."""
         words = words - self.functions - self.constants
+        self.has_choices = _only_chooses(words, declared, streams) and not self.settle(
+            Doubt.COUNTING
+        )
+        """Whether `5C2` and `5P2` count choices."""
+        if self.has_choices:
+            words = set()
+        if not words.isdisjoint(_CAPITALS):
+            words -= self._find_capitals(words.difference(declared), streams)
         if not self.keywords.isdisjoint(words):
             self.keywords |= QUANTIFIERS.difference(declared)
         words = words - self.keywords
@@ -153,6 +200,7 @@ class Vocabulary:
             self._merge_greek(words)
         if has_long_words:
             self._split_words(words, streams)
+            self._refuse_powers_of_functions(undeclared, texts)
         self._split_numbers(tokens, words)
         if "(" in tokens or "[" in tokens:
             self._find_functions(words, streams)
@@ -196,6 +244,39 @@ class Vocabulary:
                 if word in candidates and (following in ("(", "[", "{") or takes_letter):
                     self.functions |= {word}
 
+    def _find_capitals(self, words: set[str], streams: list[list[str]]) -> set[str]:
+        """Respells constants as programs write them, and returns those words. Angles have a real π."""
+        found = words & {"PI", "Pi"}
+        is_certain = found and not self.tokens.isdisjoint(CIRCULAR)
+        if "E" in words and any(
+            after == "^" and word == "E" and not exponent.isdigit()
+            for stream in streams
+            for word, after, exponent in zip(stream, stream[1:], stream[2:], strict=False)
+        ):
+            found, is_certain = words.intersection(_CAPITALS), False
+        if not found or not (is_certain or self.settle(Doubt.CAPITALS)):
+            return set()
+        self._spellings |= {word: (_CAPITALS[word],) for word in found}
+        return found
+
+    def _refuse_powers_of_functions(self, words: set[str], texts: Mapping[str, Scanned]) -> None:
+        """The word in `erf^2 x` is no factor, though it is no function that we know."""
+        suspects = {
+            word
+            for word in words.difference(self._spellings, GREEK)
+            if word in ("sh", "ch", "th")
+            or (word[2:].isalpha() and word[1:].islower() and sorted(word) != list(word))
+            if len(_letters(word)) == len(word)
+        }
+        for part, text in texts.items() if suspects else ():
+            for index, word in enumerate(text.tokens):
+                after = " ".join(text.tokens[index + 1 : index + 6]) if word in suspects else ""
+                if (found := _RAISED_THEN_OPERAND.match(after)) and found[1] not in self.keywords:
+                    cause = (
+                        f"{word} is not a known function; write {word}(x)^n, or * after a factor"
+                    )
+                    raise ReadError(cause, text.offset(index), part)
+
     def _merge_greek(self, words: set[str]) -> None:
         """`θ` is `theta` in a chain that has both."""
         for word in [word for word in words if not word.isascii()]:
@@ -215,6 +296,9 @@ class Vocabulary:
                     )
                 self._spellings[word] = tuple(filter(None, glued.groups()))
                 long.remove(word)
+            elif not _GLUED_RATIO.sub("", word):
+                self._spellings[word] = tuple(filter(None, chain(*_GLUED_RATIO.findall(word))))
+                long.remove(word)
         long = {word for word in long if len(_letters(word)) > 1}
         if not long:
             return
@@ -231,6 +315,9 @@ class Vocabulary:
                     known.update(_letters(word))
         for word in long:
             letters = _letters(word)
+            has_unit = "i" in known or (word[0] == "i" and word[1:] in known)
+            if has_unit and _IMAGINARY_PART.fullmatch(word):
+                known.update(letters)
             doubt = Doubt.LETTERS if len(letters) == 2 and not word.isupper() else Doubt.WORD
             if known.issuperset(letters) or self.settle(doubt):
                 self._spellings[word] = letters
@@ -284,6 +371,25 @@ class Vocabulary:
                 self.counting[name] = _COUNTING[name]
 
 
+def _is_only_raised_o(streams: list[list[str]]) -> bool:
+    return all(
+        stream.count("o") == sum(bool(raised_o(stream, index)) for index in range(len(stream)))
+        for stream in streams
+    )
+
+
+def _only_chooses(words: set[str], declared: Collection[str], streams: list[list[str]]) -> bool:
+    """Whether every name is like the `C2` of `5C2`, and follows a numeral that is not smaller."""
+    if not words or not all(map(_CHOICE.fullmatch, words)) or not words.isdisjoint(declared):
+        return False
+    return all(
+        re.fullmatch("[1-9][0-9]{0,8}", before) and int(before) >= int(word[1:])
+        for stream in streams
+        for before, word in pairwise(["", *stream])
+        if word in words
+    )
+
+
 def _only_counts(name: str, streams: list[list[str]]) -> bool:
     """Whether the function is only ever given two numerals, of which the first is not the smaller."""
     for stream in streams:
@@ -304,7 +410,7 @@ def _refuse_other_notation(text: Scanned, words: set[str], part: str) -> None:
             cause = f"`{word}` {what}; if it is a name, list it in `variables`"
             raise ReadError(cause, text.offset(tokens.index(word)), part)
     for word in words.intersection(tokens):
-        if word in ("ℤ", "ℕ", "ℝ"):
+        if word in ("ℤ", "ℕ", "ℝ", "ℂ"):
             cause = f"{word} is read only in a claim such as n ∈ {word}"
             raise ReadError(cause, text.offset(tokens.index(word)), part)
         if word[0] == "Σ":

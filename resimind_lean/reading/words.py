@@ -2,10 +2,26 @@
 
 import re
 
+OTHER_NAMES = {
+    "cosec": "csc",
+    "cosech": "csch",
+    "tg": "tan",
+    "ctg": "cot",
+    "cotan": "cot",
+    "arctg": "arctan",
+    "arcctg": "arccot",
+    "arccosec": "arccsc",
+    **{
+        name.title(): name
+        for name in "sin cos tan cot sec csc sinh cosh tanh arcsin arccos arctan ln log sqrt".split()
+    },
+    "Cosec": "csc",
+}
+"""What other countries, and other keyboards, call the functions."""
 FUNCTIONS = frozenset(
-    """sin cos tan cot sec csc arcsin arccos arctan asin acos atan sinh cosh tanh coth
-    exp log ln lg log2 log10 sqrt cbrt abs floor ceil sgn""".split()
-)
+    """sin cos tan cot sec csc arcsin arccos arctan arccot arcsec arccsc asin acos atan sinh cosh
+    tanh coth sech csch exp log ln lg log2 log10 sqrt cbrt abs floor ceil sgn""".split()
+).union(OTHER_NAMES)
 CONSTANTS = frozenset({"pi", "π"})
 GREEK = frozenset(
     spelling
@@ -14,7 +30,7 @@ GREEK = frozenset(
     for spelling in (letter, letter.title())
 )
 APPLIED = frozenset(
-    """min max Min Max gcd GCD hcf HCF lcm LCM binom binomial nCr nPr pow Mod sign Abs ceiling
+    """min max Min Max gcd GCD gcf GCF hcf HCF lcm LCM binom binomial nCr nPr pow Mod sign Abs ceiling
     factorial Re Im re im conj conjugate sum Sum prod product Product diff Derivative""".split()
 )
 """Words that are functions in a row that applies them, and otherwise names."""
@@ -31,7 +47,7 @@ SYNONYMS = {
         "ceil": "ceiling",
         "min": "Min",
         "max": "Max",
-        "gcd": "GCD hcf HCF",
+        "gcd": "GCD gcf GCF hcf HCF",
         "lcm": "LCM",
         "binom": "binomial nCr",
         "mod": "Mod",

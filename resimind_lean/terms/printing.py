@@ -25,8 +25,8 @@ _REMAINDER, _SUM, _PRODUCT, _SIGNED, _POWER, _ATOM = range(6)
 _Entry = tuple[int, list[str]]
 """A printed subterm: how tightly it binds, and its pieces."""
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d)")
-_APPROXIMATE = {("<=", "5"): "≈", (">", "5"): "≉", ("<=", "1"): "=..."}
-"""The sign for a bound on an error, by its first digit: half a unit, or a whole one."""
+_APPROXIMATE = {("<=", "5"): "≈", (">", "5"): "≉"}
+"""The sign for a bound on an error that is half a unit, by the bound's first digit."""
 _FIGURES = 10
 _LONGEST_WITHOUT_EXPONENT = 16  # Digits. A longer run of zeros is hard to count.
 
@@ -204,9 +204,13 @@ def relation_of(claim: Claim) -> tuple[str, Term, Term, Term | None]:
     if left[-1] == "@2:divides" and relation in ("=", "!=") and right == ZERO:
         first, second = operands(left)
         return "|" if relation == "=" else "∤", first, second, None
-    if left[-1] == "@2:error" and (sign := _APPROXIMATE.get((relation, right[0].rstrip("0")))):
+    if left[-1] == "@2:error":
         first, second = operands(left)
-        return sign, first, second, None
+        goes_on = right[: len(left)] == (*first, *second, "-")  # Its bound is lopsided.
+        if goes_on and relation in ("<", "<="):
+            return "=...", first, second, None
+        if not goes_on and (sign := _APPROXIMATE.get((relation, right[0].rstrip("0")))):
+            return sign, first, second, None
     return (
         ("∈", right, right, None) if claim == is_integer(right) else (relation, left, right, None)
     )

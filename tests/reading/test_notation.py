@@ -312,7 +312,7 @@ def test_sympy_objects_give_the_same_tokens_as_text():
     x, k, n = sympy.symbols("x k n")
     for value, text in [
         (sympy.log(x) + sympy.asin(x), "arcsin(x) + ln(x)"),
-        (x ** sympy.Rational(-2, 3), "x^(-2/3)"),
+        (x ** sympy.Rational(-3, 4), "x^(-3/4)"),
         (sympy.Max(k, n, x), "max(k, n, x)"),
         (sympy.Mod(n, 3), "n mod 3"),
         (sympy.binomial(n, k), "binom(n, k)"),

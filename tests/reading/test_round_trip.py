@@ -7,6 +7,7 @@ from resimind_lean.frontends import mathml
 from resimind_lean.reading.draft import Draft
 from resimind_lean.reading.imaginary import complex_unknown
 from resimind_lean.reading.numerals import DEGREE, numeral
+from resimind_lean.reading.rounding import going_on
 from resimind_lean.terms.functions import IMAGINARY, KNOWN, PI, is_integer
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import ZERO, Claim, apply, arity, binding, call, function_of, joined
@@ -68,7 +69,7 @@ def comparison(chance):
             Claim(
                 chance.choice(["<=", ">"]), apply("error", a, numeral("2.44")), ("5", "1000", "/")
             ),
-            Claim("<=", apply("error", a, numeral("2.44")), ("1", "100", "/")),
+            going_on(("$x", *a, "+"), numeral("2.44")),
             is_integer(a),
         ]
     )

@@ -18,7 +18,7 @@ from resimind_lean.terms.building import Expr, applied, exactly
 from resimind_lean.terms.domain import requirements
 from resimind_lean.terms.functions import IMAGINARY, is_integer
 from resimind_lean.terms.meaning import with_sorts
-from resimind_lean.terms.printing import PLAIN, decimal
+from resimind_lean.terms.printing import PLAIN, decimal, relation_of
 from resimind_lean.terms.term import (
     CONNECTIVES,
     ONE,
@@ -85,7 +85,7 @@ def correction(claim: Claim, hyps: Sequence[Claim]) -> tuple[Claim, Term] | None
     """Returns a claim that should hold in place of a wrong one, and its new right side."""
     with suppress(GaveUp, ZeroDivisionError, KeyError), Limit(_SECONDS):
         match head(claim.lhs):
-            case "error", [a, d] if claim.relation == "<=" and is_closed(a.term):
+            case "error", [a, d] if relation_of(claim)[0] == "≈" and is_closed(a.term):
                 return _rounded(a, d, Expr(claim.rhs))
             case "congruence", [a, _, m] if claim.relation == "=" and is_closed(a.term + m.term):
                 residue = Scope().rewriter.tidy(applied("mod", a, m)).value
