@@ -1,7 +1,7 @@
 """From a chain's steps to its links: what is assumed, and what has to follow from it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from resimind_lean.kernel.verdicts import Kernel, Pending
@@ -16,6 +16,8 @@ from resimind_lean.terms.values import Probe
 
 _MOST_TRACED = 8
 """How many gained values are traced back to their step. One is enough for the verdict."""
+_MOST_SPLIT = 3
+"""For how many sums the empty one is a case apart. Each doubles the cases."""
 _HOLDS = ("proved", "conditional")
 
 
@@ -63,7 +65,8 @@ class Derivation:
         choices = [each for each in self.chain.implied if each.relation == "or"]
         if not choices or not any(map(bound_by, claim.as_term())):
             return [self.decide(claim, hyps)]
-        cases = (self.decide(claim, (*hyps, case)) for case in choices[0].parts("or"))
+        splits = product(*(each.parts("or") for each in choices[:_MOST_SPLIT]))
+        cases = (self.decide(claim, (*hyps, *case)) for case in splits)
         possible = [each for each in cases if not _is(each, "vacuous")]
         return possible or [self.decide(claim, hyps)]
 
@@ -102,7 +105,7 @@ class Derivation:
         for step in steps:
             context = tuple(dict.fromkeys((*given, *base, *previous))) if base else given
             context += tuple(step.conditions)
-            links = []
+            links: list[Link] = []
             for assertion in step.assertions:
                 number += 1
                 for claim in assertion.claims:

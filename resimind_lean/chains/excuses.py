@@ -49,8 +49,8 @@ def excuse_for(derivation: Derivation, failing: Link) -> str | None:
                 return (
                     f"{name} may depend on {min(sources)}; if it does not, list it in `variables`"
                 )
-    if name := _counting_name(pending, names):
-        return f"{name} with its power may count choices; write binom(n, k) or nPr(n, k)"
+    if counting := _counting_name(pending, names):
+        return f"{counting} with its power may count choices; write binom(n, k) or nPr(n, k)"
     if _has_equal_indices(names):
         return "two subscripts may be equal; write them alike"
     if _may_be_case(derivation, pending):

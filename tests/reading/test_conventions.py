@@ -21,6 +21,7 @@ PROVED = r"""
 \sum_{k=1}^{n} 1 > 0 ; n \le 10
 \sum_{k=1}^{n} k = n(n+1)/2 ; n \ge 0
 \sum_{k=1}^{n} k = n(n+1)/2 ; n \in \mathbb{N}
+\sum_{k=1}^{n+1} k = \sum_{k=1}^{n} k + n + 1 ; n \ge 0
 3 | 4^n - 1 ; n >= 1
 \omega^2 + \omega + 1 = 0 => \omega^3 = 1
 z^2 + 1 = 0 => z^4 = 1
