@@ -1,7 +1,7 @@
 """From a chain's steps to its links: what is assumed, and what has to follow from it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from resimind_lean.kernel.verdicts import Kernel, Pending
@@ -11,11 +11,13 @@ from resimind_lean.reading.statements import Assertion, Statement
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.meaning import is_beyond_polynomials
-from resimind_lean.terms.term import Claim, has_calls, is_name, sides, variables
+from resimind_lean.terms.term import Claim, bound_by, has_calls, is_name, sides, variables
 from resimind_lean.terms.values import Probe
 
 _MOST_TRACED = 8
 """How many gained values are traced back to their step. One is enough for the verdict."""
+_MOST_SPLIT = 3
+"""For how many sums the empty one is a case apart. Each doubles the cases."""
 _HOLDS = ("proved", "conditional")
 
 
@@ -58,6 +60,16 @@ class Derivation:
             return self.kernel.decide(claim, hyps, prove=prove)
         return pending
 
+    def _in_cases(self, claim: Claim, hyps: Sequence[Claim]) -> list[Pending]:
+        """Submits the claim. If a sum in it may be empty, that is a case apart, as induction needs a term."""
+        choices = [each for each in self.chain.implied if each.relation == "or"]
+        if not choices or not any(map(bound_by, claim.as_term())):
+            return [self.decide(claim, hyps)]
+        splits = product(*(each.parts("or") for each in choices[:_MOST_SPLIT]))
+        cases = (self.decide(claim, (*hyps, *case)) for case in splits)
+        possible = [each for each in cases if not _is(each, "vacuous")]
+        return possible or [self.decide(claim, hyps)]
+
     def _is_offered_as_law(self, assertion: Assertion) -> bool:
         following = [claim.relation for claim in comparisons(self.chain.steps[1].claims)]
         if self.chain.has_arrows or "=" in following or "!=" in following:
@@ -93,12 +105,12 @@ class Derivation:
         for step in steps:
             context = tuple(dict.fromkeys((*given, *base, *previous))) if base else given
             context += tuple(step.conditions)
-            links = []
+            links: list[Link] = []
             for assertion in step.assertions:
                 number += 1
                 for claim in assertion.claims:
                     hyps = (*context, claim) if assertion in self._namings else context
-                    links.append(Link(number, decide(claim, hyps)))
+                    links += (Link(number, each) for each in self._in_cases(claim, hyps))
             yield from links
             stated = (*step.claims, *step.conditions)
             for claim in previous if step.joint == "<=>" else ():
@@ -169,5 +181,9 @@ def _is_identity(claim: Claim) -> bool:
     return claim.relation == "=" and Probe().value(claim.difference()) == 0
 
 
+def _is(pending: Pending, status: str) -> bool:
+    return pending.likely == status and pending.verdict().status == status
+
+
 def _is_refuted(pending: Pending) -> bool:
-    return pending.likely == "refuted" and pending.verdict().status == "refuted"
+    return _is(pending, "refuted")
