@@ -94,6 +94,8 @@ def excuse_for(
     ratio = max(abs(left), abs(right)) / min(abs(left), abs(right)) if left and right else fmpq(0)
     if link.left.may_go_on or link.right.may_go_on:
         return "the words beside it may belong to it"
+    if re.search(r"(?<![\d.,])0\d", written):
+        return "its numbers may be times of day, or codes"
     stems = {unit.removesuffix("s") for unit in units}
     if cues.SCALES.intersection(units) or any(len(stems & family) > 1 for family in cues.MEASURES):
         return "its units may convert it"

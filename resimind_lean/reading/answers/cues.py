@@ -98,7 +98,8 @@ ARROW = _any(r"(?:long)?(?:left)?rightarrow implies\s*$ iff\b => ⇒ ⟹")
 IS_A_ROOT = re.compile(r"\s*(?:is (?:a|one|the)|are(?: the)?) (?:root|solution)")
 """After a value: it is said to solve the equation."""
 EQUALS = re.compile(
-    r"[\s,.]*(?:(?:which|this|that|it) )?(?:(?:further )?(?:simplifies|evaluates|reduces)(?: further)? to|equals|is equal to)[\s:]*",
+    r"[\s,.]*(?:(?:which|this|that|it) )?(?:(?:further )?(?:simplifies|evaluates|reduces)(?: further)? to"
+    r"|equals|is equal to)[\s:]*",
     re.IGNORECASE,
 )
 """All that stands between two expressions that are said to be equal."""
@@ -111,7 +112,7 @@ REWRITES = _any(
 """Before a formula: it is offered as another form of the one before."""
 ROUNDS = _any(
     r"""round nearest approx about\b roughly estimat whole integer floor ceil remainder quotient truncat
-    full\b complete at_least at_most left_?over multiples divisible"""
+    full\b complete at_least at_most left\b leftover remain multiples divisible"""
 )
 """Near a division: its result may be a whole number on purpose."""
 MODULAR = _any(
