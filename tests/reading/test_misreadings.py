@@ -4,7 +4,9 @@ from time import process_time
 
 import pytest
 import sympy
-from resimind_lean.reading.documents import read_document
+
+from resimind_lean.reading.answers.answer import steps_of
+from resimind_lean.reading.answers.places import places_in
 
 PROVED = [
     r"A C^{2} = A C \cdot A C \quad",
@@ -351,12 +353,11 @@ def test_words_that_belong_to_a_formula_in_prose_are_not_dropped(lean, tmp_path,
     assert [each.status for each in lean.check_file(tmp_path / "a.md")] == statuses
 
 
-def test_unclosed_environments_are_listed_in_linear_time():
+def test_unclosed_environments_are_read_in_linear_time():
     def seconds(count):
         start = process_time()
-        rows = list(read_document("\\begin{align} x = 1 " * count, "a.tex", tex=True))
-        assert len(rows) == count
-        assert "not closed" in rows[0].problem.cause
+        steps = steps_of({"solution": "\\begin{align} x = 1 " * count}, tex=True)
+        assert len(list(places_in(steps))) == count
         return process_time() - start
 
     assert seconds(40_000) < 40 * max(seconds(4_000), 0.01)
