@@ -82,7 +82,8 @@ class Facts:
         found = []
         for claim in claims:
             ratio = self.ring.ratio(claim.difference())
-            if denominator := self._without(claim).unit(ratio.denominator):
+            others = self if ratio.below is None else self._without(claim)
+            if denominator := others.unit(ratio.denominator):
                 found.append(Known(ratio.above, multiply(fact(claim), denominator.witness)))
         return found
 

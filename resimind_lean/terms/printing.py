@@ -183,11 +183,16 @@ def _script(text: str) -> str:
 
 def in_a_row(claim: Claim) -> list[Claim]:
     """Returns the claims that `joined` would make this connective from."""
-    parts, connective = [], claim.relation
-    while claim.relation == connective:
-        parts.append(Claim.of(claim.lhs))
-        claim = Claim.of(claim.rhs)
-    return [*parts, claim]
+    term = claim.as_term()
+    end = len(term)
+    while term[end - 1] == term[-1]:
+        end -= 1
+    parts = []
+    while end:
+        start = start_of(term, end)
+        parts.append(Claim.of(term[start:end]))
+        end = start
+    return parts[::-1]
 
 
 def relation_of(claim: Claim) -> tuple[str, Term, Term, Term | None]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from resimind_lean.terms.domain import INDEX_MARK
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.lean_source import ANY_FIELD, identifier, notation, quantified
+from resimind_lean.terms.printing import in_a_row
 from resimind_lean.terms.term import CONNECTIVES, Claim, function_of, sides
 
 _NAMESPACE = "ResiMind.Reals"
@@ -62,5 +63,5 @@ class RealsSource:
         if claim.relation not in CONNECTIVES:
             relation = self._notation.relations.get(claim.relation, claim.relation)
             return f"{self._notation.term(claim.lhs)} {relation} {self._notation.term(claim.rhs)}"
-        parts = (self.claim(Claim.of(side)) for side in claim[1:])
+        parts = map(self.claim, in_a_row(claim))
         return f"({(' ∧ ' if claim.relation == 'and' else ' ∨ ').join(parts)})"

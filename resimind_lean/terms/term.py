@@ -67,14 +67,17 @@ class Claim(NamedTuple):
 
     def parts(self, *connectives: str) -> list["Claim"]:
         """Returns what these connectives join, from left to right. That may be just the claim."""
-        found, waiting = [], [self]
-        while waiting:
-            claim = waiting.pop()
-            if claim.relation in connectives:
-                waiting += (Claim.of(claim.rhs), Claim.of(claim.lhs))
-            else:
-                found.append(claim)
-        return found
+        if self.relation not in connectives:
+            return [self]
+        joints, term = {call(each, 2) for each in connectives}, self.as_term()
+        found, end = [], len(term)
+        while end:
+            start = end - 1
+            if term[start] not in joints:
+                start = start_of(term, end)
+                found.append(Claim.of(term[start:end]))
+            end = start
+        return found[::-1]
 
     def negation(self) -> "Claim":
         """Returns the claim that holds exactly where this one fails."""
