@@ -76,6 +76,7 @@ noncomputable instance real : Reals ℝ where
   slope_exp := Real.hasDerivAt_exp
   slope_ln x h := show HasDerivAt Real.log (1 / x) x from one_div x ▸ Real.hasDerivAt_log h
   slope_sin := Real.hasDerivAt_sin
+  slope_arctan := Real.hasDerivAt_arctan
   slope_nearby hg positive same hh :=
     hh.congr_of_eventuallyEq ((hg.continuousAt.eventually (lt_mem_nhds positive)).mono same)
 

@@ -87,6 +87,7 @@ theorem step (a n next : α) :
     floor a = a → floor n = n → n + 1 = next → n ≤ a → a = n ∨ next ≤ a := fun ha hn _ _ => by
   have := gap a n ha hn
   grind
+theorem mod_zero (a : α) : mod a 0 = a := by rw [mod]; grind
 theorem mod_add (a b m n : α) : m ≠ 0 → floor n = n → a = b + m * n → mod a m = mod b m := by
   intro hm hn h
   have : a / m = b / m + n := by grind

@@ -64,6 +64,15 @@ theorem abs_pow (a : α) (k : Nat) : abs (a ^ k) = abs a ^ k := by
   induction k with
   | zero => rw [Semiring.pow_zero, Semiring.pow_zero, abs_of_nonneg _ OrderedRing.zero_le_one]
   | succ k ih => rw [Semiring.pow_succ, Semiring.pow_succ, abs_mul, ih]
+theorem le_of_squares (a b : α) : 0 ≤ b → a ^ 2 ≤ b ^ 2 → a ≤ b := fun hb h => by
+  have := OrderedRing.mul_pos (a := a - b) (b := a + b)
+  grind
+theorem lt_of_squares (a b : α) : 0 ≤ b → a ^ 2 < b ^ 2 → a < b := fun hb h => by
+  have := le_of_squares a b hb (Std.le_of_lt h)
+  grind
+theorem eq_of_squares (a b : α) : 0 ≤ a → 0 ≤ b → a ^ 2 = b ^ 2 → a = b := fun ha hb h =>
+  Std.le_antisymm (le_of_squares a b hb (h ▸ Std.le_refl _))
+    (le_of_squares b a ha (h ▸ Std.le_refl _))
 theorem sgn_of_pos (a : α) : 0 < a → sgn a = 1 := Lemma.sgn_of_pos
 theorem sgn_of_neg (a : α) : a < 0 → sgn a = -1 := Lemma.sgn_of_neg
 theorem sgn_of_zero (a : α) : a = 0 → sgn a = 0 := fun h => by rw [h, sgn_zero]

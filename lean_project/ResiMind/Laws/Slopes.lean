@@ -49,6 +49,22 @@ theorem slope_cos : HasSlope x f d → HasSlope x (fun y => cos (f y)) (-sin (f 
 theorem slope_ln : HasSlope x f d → f x ≠ 0 → HasSlope x (fun y => ln (f y)) (d / f x) :=
   fun h nonzero => restate (slope_comp h (Reals.slope_ln _ nonzero)) (fun _ => rfl)
     (by rw [Field.div_mul, Semiring.one_mul])
+theorem slope_arctan : HasSlope x f d → HasSlope x (fun y => arctan (f y)) (d / (1 + f x ^ 2)) :=
+  fun h => restate (slope_comp h (Reals.slope_arctan _)) (fun _ => rfl)
+    (by rw [Field.div_mul, Semiring.one_mul])
+theorem slope_abs : HasSlope x f d → f x ≠ 0 →
+    HasSlope x (fun y => abs (f y)) (d * (f x / abs (f x))) := fun h nonzero => by
+  refine slope_nearby (slope_times x f d (f x) h)
+    (Semiring.pow_two (f x) ▸ OrderedRing.sq_pos nonzero) (fun y positive => ?_)
+    (slope_times x f d (f x / abs (f x)) h)
+  rcases OrderedRing.mul_pos_iff.mp positive with ⟨hy, hx⟩ | ⟨hy, hx⟩
+  · rw [abs_of_nonneg _ (Std.le_of_lt hy), abs_of_nonneg _ (Std.le_of_lt hx),
+      Field.div_eq_mul_inv, Field.mul_inv_cancel nonzero, Semiring.mul_one]
+  · rw [abs_of_nonpos _ (Std.le_of_lt hy), abs_of_nonpos _ (Std.le_of_lt hx),
+      Field.div_eq_mul_inv, Field.inv_neg, Ring.mul_neg, Field.mul_inv_cancel nonzero,
+      Ring.mul_neg, Semiring.mul_one]
+theorem slope_same (g : α → α) : HasSlope x f d → (∀ y, g y = f y) → HasSlope x g d :=
+  fun h same => restate h (fun y => (same y).symm) rfl
 theorem slope_root (n : α) : HasSlope x f d → f x ≠ 0 →
     HasSlope x (fun y => root n (f y)) (root n (f x) * d / (n * f x)) := fun h nonzero => by
   have same_sign (y : α) (positive : 0 < f y * f x) : sgn (f y) = sgn (f x) := by
@@ -93,5 +109,28 @@ theorem slope_nearby (h : α → α) : HasSlope x g e → g x ≠ 0 → (∀ y, 
     HasSlope x h d → HasSlope x f d := fun hg nonzero same =>
   Reals.slope_nearby (Reals.slope_mul hg hg) (Semiring.pow_two (g x) ▸ OrderedRing.sq_pos nonzero)
     fun y positive => same y fun zero => ne_of_pos positive (by rw [zero, Semiring.mul_zero])
+theorem slope_arcsin : HasSlope x f d → 0 < 1 - f x ^ 2 →
+    HasSlope x (fun y => arcsin (f y)) (d / sqrt (1 - f x ^ 2)) := fun h inside => by
+  have positive : 0 < sqrt (1 - f x ^ 2) := root_pos 2 _ inside
+  have square : sqrt (1 - f x ^ 2) ^ 2 = 1 - f x ^ 2 := root_pow 2 _ rfl (Std.le_of_lt inside)
+  have below : 1 + sqrt (1 - f x ^ 2) ≠ 0 := by grind only
+  have radicand := slope_sub x _ _ _ _ (slope_const x 1) (slope_pow x f d 1 2 rfl h)
+  have divisor := slope_add x _ _ _ _ (slope_const x 1)
+    (slope_root x _ _ 2 radicand (ne_of_pos inside))
+  refine restate (slope_mul x _ _ _ _ (slope_const x 2)
+    (slope_arctan x _ _ (slope_div x _ _ _ _ h divisor below))) (fun _ => rfl) ?_
+  have nonzero := ne_of_pos positive
+  simp only [sqrt] at *
+  clear radicand divisor h positive inside
+  generalize root 2 (1 - f x ^ 2) = s at *
+  generalize f x = a at *
+  have sum : 1 + (a / (1 + s)) ^ 2 = 2 / (1 + s) := by grind only
+  have inner : s * (0 - 2 * a ^ 1 * d) / (2 * (1 - a ^ 2)) = -(a * d / s) := by
+    rw [← square]; clear square sum; grind only
+  have above : d * (1 + s) - a * (0 + -(a * d / s)) = d * (1 + s) / s := by clear sum inner; grind only
+  rw [sum, inner, above, Semiring.zero_mul]
+  clear sum inner above square
+  generalize 1 + s = t at *
+  grind only
 
 end ResiMind.Law

@@ -81,6 +81,17 @@ theorem sum_induction (low high : α) (f g : α → α) :
     exact (AddCommMonoid.zero_add _).trans (congrArg f (Semiring.add_zero low))
   · rw [sum_last _ _ f hl (whole_add k 1 hk (whole_num 1)) (le_succ above),
       AddCommGroup.add_sub_cancel, ih, step k hk above below]
+theorem sum_nonneg (low high : α) (f : α → α) : floor low = low → floor high = high → low ≤ high →
+    (∀ k, floor k = k → low ≤ k → k ≤ high → 0 ≤ f k) → 0 ≤ sum low high f := fun hl hh h each => by
+  have add {a b : α} (ha : 0 ≤ a) (hb : 0 ≤ b) : 0 ≤ a + b := by grind only
+  refine induction (P := fun k => 0 ≤ sum low k f) hl hh h ?_ fun k hk above below ih => ?_
+  · rw [sum_unrolled low low f 1 rfl]
+    exact add (Std.le_refl _)
+      (Std.le_trans (each low hl (Std.le_refl _) h)
+        (Std.le_of_eq (congrArg f (Semiring.add_zero low).symm)))
+  · have whole := whole_add k 1 hk (whole_num 1)
+    rw [sum_last _ _ f hl whole (le_succ above), AddCommGroup.add_sub_cancel]
+    exact add ih (each _ whole (le_succ above) below)
 theorem product_induction (low high : α) (f g : α → α) :
     floor low = low → floor high = high → low ≤ high → g low = f low →
     (∀ k, floor k = k → low ≤ k → k + 1 ≤ high → g (k + 1) = g k * f (k + 1)) →

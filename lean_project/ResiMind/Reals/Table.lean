@@ -59,6 +59,7 @@ class Reals (α : Type) extends Field α, LE α, LT α, LawfulOrderLT α, IsLine
   slope_exp (x : α) : HasSlope x exp (exp x)
   slope_ln (x : α) : x ≠ 0 → HasSlope x ln (1 / x)
   slope_sin (x : α) : HasSlope x sin (cos x)
+  slope_arctan (x : α) : HasSlope x arctan (1 / (1 + x ^ 2))
   /-- Functions have the same slope where they agree nearby, namely wherever `g` is positive. -/
   slope_nearby {x f g h d e} : HasSlope x g e → 0 < g x → (∀ y, 0 < g y → f y = h y) →
     HasSlope x h d → HasSlope x f d

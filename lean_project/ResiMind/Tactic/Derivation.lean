@@ -48,6 +48,8 @@ private def node (s : Scope) (nodes : Array Node) (json : Json) : Except String 
   let plain (value : Expr) : Node := { value }
   match (← json.getArr?).toList with
   | [.str "term", written] => plain <$> s.term (← tokens written)
+  | [.str "and", p, q] => return plain (mkAnd (← value p) (← value q))
+  | [.str "or", p, q] => return plain (mkOr (← value p) (← value q))
   | [.str "nat", .str digits] => return plain (mkRawNatLit (← Decode.natural digits))
   | [.str "true"] => return plain eagerReflBoolTrue
   | [.str "given", index] => return plain (pin (given (← index.getNat?)))
