@@ -80,11 +80,16 @@ class Optimization(Adapter):
 
     @cached_property
     def _constraints(self) -> list[Claim]:
-        typed = [
-            claim
-            for i, text in enumerate(self.constraints)
-            for claim in relations(text, f"constraints[{i}]: ")
-        ]
+        typed: list[Claim] = []
+        for i, text in enumerate(self.constraints):
+            claims = [
+                part
+                for each in relations(text, f"constraints[{i}]: ")
+                for part in each.parts("and")
+            ]
+            if any(claim.relation == "or" for claim in claims):
+                raise ValueError(f"constraints[{i}]: a choice between cases is not convex")
+            typed += claims
         return typed + [_form(row) <= bound for row, bound in zip(self.A, self.b, strict=True)]
 
     def _programme(self) -> Programme:

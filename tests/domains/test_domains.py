@@ -417,3 +417,19 @@ def test_a_choice_stands_and_falls_with_its_records(tmp_path):
             assert not lean.solve(
                 "choice", {"question": "?", "options": {"large": "x > 4"}, "records": cited}
             )
+
+
+@pytest.mark.parametrize("record", ["x^2 < 2", "sqrt(x) < 1", "x = 0 or x = 1"])
+def test_a_choice_about_real_numbers_cites_its_records(tmp_path, record):
+    source = tmp_path / "facts.md"
+    source.write_text(f"{record}\n")
+    digest = hashlib.sha256(source.read_bytes()).hexdigest()
+    cited = {"r": {"claim": record, "source": str(source), "line": 1, "sha256": digest}}
+    problem = {"question": "?", "options": {"small": "x < sqrt(2)"}, "records": cited}
+    with Session(library=tmp_path / "library") as lean:
+        *records, conclusion = lean.solve("choice", problem).records
+        assert records
+        assert set(lean.library.get(conclusion).parents) == set(records)
+        source.write_text("x > 5\n")
+        assert lean.solve("choice", problem).result["abstained"]
+        assert lean.library.get(conclusion).status == "suspect"
