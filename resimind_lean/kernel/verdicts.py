@@ -9,10 +9,12 @@ search supplies only evidence, and may choose only among these statements:
     ¬ (hypotheses → divisors ≠ 0 → goal)    refuted
 
 A condition says that one of the claim's own divisors is not zero, or that one of its calls is within
-its domain. "No value" says the opposite. Beyond polynomials, `terms/meaning.py` words the statement.
+its domain. "No value" says the opposite, and may do without some hypotheses: one that has no value
+cannot be stated. Beyond polynomials, `terms/meaning.py` words the statement.
 Anything else that a search offers is refused unseen, and what Lean does not accept gives `unknown`.
 """
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from typing import Literal, NamedTuple
@@ -43,6 +45,7 @@ from resimind_lean.terms.values import Point, Probe, value_at
 
 Status = Literal["proved", "conditional", "refuted", "undefined", "vacuous", "unknown"]
 _NOT_ITS_OWN = NoAnswer("the search offered a certificate for another statement", "refused")
+_ARITHMETIC = re.compile(r"[-+*/~]|\^?[0-9]+")
 
 
 class Verdict(NamedTuple):
@@ -225,6 +228,7 @@ def _about_reals(goal: Claim, hyps: tuple[Claim, ...], found: Derived) -> Stated
     failures = {each.failure(found.indices or {}): each for each in needed if each.necessary}
     if shows in failures:
         verdict = Verdict("undefined", failed=failures[shows])
+        hyps = tuple(hyp for hyp in hyps if hyp not in found.without)
     elif shows == FALSE and hyps:
         verdict = Verdict("vacuous")
     elif shows == goal:
@@ -242,7 +246,7 @@ def _is_real_number(term: Term) -> bool:
     """Whether the tokens make one real term, with no unknown and no opaque function."""
     depth = 0
     for token in term:
-        is_known = token not in IMAGINARY and (token in KNOWN or token[0] not in "$@")
+        is_known = token not in IMAGINARY and (token in KNOWN or _ARITHMETIC.fullmatch(token))
         if not is_known or depth < arity(token):
             return False
         depth += 1 - arity(token)

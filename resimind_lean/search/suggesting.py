@@ -17,10 +17,20 @@ from resimind_lean.search.fraction import Divisors, settle
 from resimind_lean.search.methods import Search
 from resimind_lean.search.reals.derived import Derived
 from resimind_lean.search.reals.limits import MOST_BITS
-from resimind_lean.terms.domain import divisors
-from resimind_lean.terms.functions import is_opaque
+from resimind_lean.terms.domain import INDEX_MARK, Requirement, divisors
+from resimind_lean.terms.functions import is_opaque, name_of
 from resimind_lean.terms.meaning import is_beyond_polynomials
-from resimind_lean.terms.term import FALSE, Claim, Term, function_of, has_calls, nonzero, sides
+from resimind_lean.terms.printing import PLAIN
+from resimind_lean.terms.term import (
+    FALSE,
+    ZERO,
+    Claim,
+    Term,
+    function_of,
+    has_calls,
+    nonzero,
+    sides,
+)
 from resimind_lean.terms.values import Point
 
 _FEW, _MANY = 20, 300
@@ -56,7 +66,8 @@ def suggest(
     """Returns a certificate, a counterexample, or the reason why `seconds` brought neither.
 
     Without `prove` it skips the search for a proof, but still settles divisors and identities.
-    Without `thorough` it skips the methods that may take seconds. Without `reals` every function is opaque, and a counterexample is rational.
+    Without `thorough` it skips the methods that may take seconds. Without `reals` every function
+    is opaque, and a counterexample is rational.
     """
     try:
         with Limit(seconds):
@@ -64,8 +75,13 @@ def suggest(
             if reals and is_beyond_polynomials([goal, *hyps]):
                 from resimind_lean.search.reals.deciding import Investigation
 
-                found = Investigation(goal, hyps).run(prove=prove, thorough=thorough)
+                investigation = Investigation(goal, hyps)
+                found = None
+                with suppress(ZeroDivisionError):
+                    found = investigation.run(prove=prove, thorough=thorough)
                 check_time()
+                if not found and investigation.unmet:
+                    return _unmet(investigation.unmet)
                 return found or _unsolved([goal, *hyps])
             return _Investigation(goal, hyps, reals=reals).run(prove, thorough)
     except GaveUp as limit:
@@ -76,6 +92,18 @@ def suggest(
         return _unsolved([goal, *hyps])
     except (OverflowError, RecursionError):
         return NoAnswer("it is too large for the search for a certificate", "limit")
+
+
+def _unmet(requirement: Requirement) -> NoAnswer:
+    needs = "it needs" if requirement.necessary else "it has an agreed value only if"
+    reason = f"{needs} {requirement}, which could not be shown"
+    if requirement.call:
+        is_relation = name_of(requirement.call[-1]) in ("divides", "congruence")
+        call = requirement.call
+        reason = (
+            f"{PLAIN.claim(Claim('=', call, ZERO)) if is_relation else PLAIN.term(call)}: {reason}"
+        )
+    return NoAnswer(reason.replace(INDEX_MARK, ""), "unsolved")
 
 
 def _unsolved(claims: Sequence[Claim]) -> NoAnswer:

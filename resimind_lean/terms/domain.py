@@ -127,10 +127,14 @@ def _of_binder(whole: Term, index: str) -> Iterator[Requirement]:
     *outside, body = operands(whole)
     if name_of(whole[-1]) == "derivative":
         yield from _within(replaced(body, {index: outside[0]}))
-        for each in calls([body]):  # A root has no slope at zero.
-            if name_of(each[-1]) in ("sqrt", "root", "radical") and index in each:
-                radicand = operands(each)[name_of(each[-1]) == "root"]
-                yield Requirement(whole, nonzero(replaced(radicand, {index: outside[0]})), False)
+        for each in calls([body]):
+            if index not in each:
+                continue
+            parts = [replaced(part, {index: outside[0]}) for part in operands(each)]
+            if name_of(each[-1]) in ("sqrt", "root", "radical"):  # A root has no slope at zero.
+                yield Requirement(whole, nonzero(parts[name_of(each[-1]) == "root"]), False)
+            elif each[-1] in ("@1:arcsin", "@1:arccos"):  # Nor have these at their ends.
+                yield Requirement(whole, Claim("<", (*parts[0], "^2"), ONE), False)
         return
     yield from (Requirement(whole, is_integer(bound), False) for bound in outside)
     name = (f"${function_of(index)[1:]}{INDEX_MARK}",)
@@ -189,7 +193,9 @@ def _of_function(whole: Term) -> Iterator[Requirement]:
             yield from needs(nonzero(m))
             yield from needs(Claim(">", m, ZERO), necessary=False)
         case "divides", [a, b]:
-            yield from needs(is_integer(a), is_integer(b), nonzero(a), necessary=False)
+            # All agree that 0 does not divide 5. They differ on whether it divides 0.
+            settled = nonzero(b if a == ZERO and not variables([b]) and not has_calls([b]) else a)
+            yield from needs(is_integer(a), is_integer(b), settled, necessary=False)
         case "congruence", [a, b, m]:
             if not has_calls([m]):  # Angles are congruent modulo 2π, and need not be whole.
                 yield from needs(is_integer(a), is_integer(b), necessary=False)

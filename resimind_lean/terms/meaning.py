@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from resimind_lean.errors import InputError
-from resimind_lean.terms.domain import requirements
+from resimind_lean.terms.domain import divisors, requirements
 from resimind_lean.terms.functions import IMAGINARY, is_opaque, name_of
 from resimind_lean.terms.term import (
     CONNECTIVES,
@@ -16,13 +16,16 @@ from resimind_lean.terms.term import (
     Term,
     apply,
     arity,
+    calls,
     claim_with,
+    has_calls,
     joined,
     sides,
 )
 
 _OPERATIONS = {"+": "add", "-": "sub", "*": "mul", "/": "div", "~": "neg", "@1:exp": "exp"}
 _PARTS = ("re", "im")
+_OF_COMPLEX = ("@1:re", "@1:im", "@1:conj")
 
 
 class Statement(NamedTuple):
@@ -39,10 +42,14 @@ class Statement(NamedTuple):
 
 
 def is_beyond_polynomials(claims: Sequence[Claim]) -> bool:
-    """Returns whether the claims use a connective, or a function that has a meaning."""
-    return any(
-        token[0] == "@" and not is_opaque(token) for side in sides(claims) for token in set(side)
-    )
+    """Returns whether the claims use a connective or a function that has a meaning.
+
+    A divisor inside an opaque call counts too, since a polynomial certificate cannot see it.
+    """
+    called = [side for side in sides(claims) if has_calls([side])]
+    if any(token[0] == "@" and not is_opaque(token) for side in called for token in set(side)):
+        return True
+    return bool(divisors(calls(side for side in called if "/" in side)))
 
 
 def granted(goal: Claim, hyps: Sequence[Claim]) -> list[Claim]:
@@ -72,20 +79,27 @@ def statement(
 def with_sorts(claim: Claim) -> Claim:
     """Returns the claim about real numbers alone, in which complex operations have their own names."""
     tokens = claim.as_term()
-    if not {*IMAGINARY, "@1:re", "@1:im", "@1:conj"}.intersection(tokens):
+    if not {*IMAGINARY, *_OF_COMPLEX}.intersection(tokens):
         return claim
-    stack: list[tuple[bool, Term]] = []
+    done: list[str] = []
+    stack: list[tuple[bool, int]] = []  # Whether each operand is complex, and where it starts.
     for token in tokens:
         first = len(stack) - arity(token)
-        stack[first:] = [_sorted_node(token, stack[first:])]
-    return Claim.of(stack[0][1])
+        given, start = stack[first:], stack[first][1] if arity(token) else len(done)
+        if token in _OF_COMPLEX or any(is_complex for is_complex, _ in given):
+            ends = [*(place for _, place in given[1:]), len(done)]
+            parts = [(c, tuple(done[a:b])) for (c, a), b in zip(given, ends, strict=True)]
+            is_complex, done[start:] = _complex_node(token, parts)
+        else:
+            is_complex = (token,) == IMAGINARY
+            done.append(token)
+        stack[first:] = [(is_complex, start)]
+    return Claim.of(tuple(done))
 
 
-def _sorted_node(token: str, given: list[tuple[bool, Term]]) -> tuple[bool, Term]:
-    """Whether the node is complex, and its term."""
+def _complex_node(token: str, given: list[tuple[bool, Term]]) -> tuple[bool, Term]:
+    """Whether a node that takes complex operands is complex itself, and its term."""
     name = name_of(token) if token[0] == "@" else ""
-    if not any(is_complex for is_complex, _ in given) and name not in (*_PARTS, "conj"):
-        return (token,) == IMAGINARY, (*(each for _, term in given for each in term), token)
     terms = [term if is_complex else apply("Complex.of", term) for is_complex, term in given]
     if token in _OPERATIONS:
         return True, apply(f"Complex.{_OPERATIONS[token]}", *terms)

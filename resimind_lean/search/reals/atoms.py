@@ -1,15 +1,18 @@
 """A term seen as a rational function of its *atoms*: its variables and its outermost calls."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from flint import fmpq
 
 from resimind_lean.search.algebra import Polynomial, Ratio, Ring
-from resimind_lean.terms.building import Expr
+from resimind_lean.terms.building import Expr, total
 from resimind_lean.terms.functions import RELATION_TOKENS, is_opaque, name_of
-from resimind_lean.terms.term import Term, operands, start_of
+from resimind_lean.terms.term import Term, has_calls, operands, start_of, summands
 from resimind_lean.terms.values import value_at
+
+_LONGEST_UNCOLLECTED = 100  # Tokens.
 
 
 def _spans(term: Term) -> list[tuple[int, int]]:
@@ -101,6 +104,20 @@ class Expansion:
         )
         powers = [(self.expr(factor), int(k)) for factor, k in above]
         return Factors(top / bottom, powers + [(self.expr(factor), -int(k)) for factor, k in below])
+
+
+def collected(a: Expr) -> Expr:
+    """Returns a long closed sum with like terms added up, if that makes it far shorter.
+
+    Rewriting would otherwise write out the value of a call once for each time that it occurs.
+    """
+    if len(a.term) > _LONGEST_UNCOLLECTED and a.term[-1] in "+-" and is_closed(a.term):
+        parts, counts = summands(a.term), Counter[Term]()
+        for minus, part in parts:
+            counts[part] += -1 if minus else 1
+        if 4 * len(counts) < len(parts) and has_calls(counts):
+            return total(count * Expr(part) for part, count in counts.items())
+    return a
 
 
 def scaled(coefficient: fmpq, a: Expr) -> Expr:

@@ -15,6 +15,7 @@ from resimind_lean.search.reals.proofs import (
     UnprovedError,
     assume,
     by_cases,
+    by_each_case,
     excluded_middle,
     fresh,
     given,
@@ -22,6 +23,7 @@ from resimind_lean.search.reals.proofs import (
 )
 from resimind_lean.terms.building import Expr, exactly
 from resimind_lean.terms.functions import is_integer
+from resimind_lean.terms.printing import in_a_row
 from resimind_lean.terms.term import FALSE, Claim, Term, calls, is_name, joined, sides
 
 if TYPE_CHECKING:
@@ -87,12 +89,12 @@ def split(scope: "Scope", problem: Problem) -> Split | None:
 
 
 def _refuted(scope: "Scope", fact: Fact, thorough: bool) -> Fact | None:
-    if fact.claim.relation != "or":
-        return scope.supposing(fact).contradiction(thorough=thorough)
-    left, right = (assume(Claim.of(side)) for side in fact.claim[1:])
-    first = _refuted(scope, left, thorough)
-    second = first and _refuted(scope, right, thorough)
-    return by_cases(fact, (left, first), (right, second)) if first and second else None
+    cases = []
+    for case in map(assume, in_a_row(fact.claim)):
+        if not (refuted := scope.supposing(case).contradiction(thorough=thorough)):
+            return None
+        cases.append((case, refuted))
+    return by_each_case(fact, cases)
 
 
 def _by_residues(scope: "Scope") -> Split | None:

@@ -8,12 +8,13 @@ from resimind_lean.search.clock import GaveUp, Limit, check_time
 from resimind_lean.search.reals.atoms import is_closed
 from resimind_lean.search.reals.derived import Derived
 from resimind_lean.search.reals.points import Point, Sampler
-from resimind_lean.search.reals.proofs import Fact, assume, both, encode
+from resimind_lean.search.reals.proofs import Fact, all_of, assume, encode
 from resimind_lean.search.reals.scope import Scope
 from resimind_lean.terms.building import Expr
 from resimind_lean.terms.domain import INDEX_MARK, Requirement, requirements
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.meaning import granted, statement, with_sorts
+from resimind_lean.terms.printing import in_a_row
 from resimind_lean.terms.term import (
     CONNECTIVES,
     FALSE,
@@ -49,6 +50,8 @@ class Investigation:
         self._conditions: list[Claim] = []
         self._shown: dict[Claim, Fact] = {}
         self._has_point: dict[tuple[Claim, ...], bool] = {}
+        self.unmet: Requirement | None = None
+        """What the claim needs, if that could be neither shown nor assumed."""
 
     def run(self, *, prove: bool, thorough: bool = True) -> Derived | None:
         """Returns whichever derivation it finds first. Without `prove` it only tries to refute."""
@@ -118,17 +121,19 @@ class Investigation:
 
     def _settle(self, needed: Sequence[Requirement]) -> Derived | bool:
         """Proves or assumes each requirement. Returns whether it could, or that one always fails."""
+        unmet = None
         for requirement in needed:
             formula = with_sorts(requirement.formula)
             if formula in self._assumed or formula in self._shown:
                 continue
-            if fact := self._briefly(requirement.formula):
+            if not unmet and (fact := self._briefly(requirement.formula)):
                 self._shown[formula] = fact
             elif requirement.necessary and (failed := self._failure(requirement)):
                 return failed
-            elif not self._assume(requirement, formula):
-                return False
-        return True
+            elif not unmet and not self._assume(requirement, formula):
+                # A later one may be why: no point meets a hypothesis that has no value.
+                unmet = self.unmet = requirement
+        return not unmet
 
     def _briefly(self, claim: Claim) -> Fact | None:
         if fact := self._scope.prove(with_sorts(claim)):
@@ -144,10 +149,31 @@ class Investigation:
     def _failure(self, requirement: Requirement) -> Derived | None:
         for indices in _failing_indices(requirement):
             failure = requirement.failure(indices)
-            fact = self._briefly(failure)
-            if fact and self._settle(requirements(failure[1:])) is True:
-                return self._derivation(failure, fact)._replace(indices=indices)
+            if self._briefly(failure) and (found := self._undefined(requirement, failure)):
+                return found._replace(indices=indices) if found.shows == failure else found
         return None
+
+    def _undefined(self, requirement: Requirement, failure: Claim) -> Derived | None:
+        """Shows the failure from those hypotheses that do not need the requirement themselves."""
+        without = tuple(
+            hyp
+            for hyp in self._hyps
+            if any(each.formula == requirement.formula for each in requirements(hyp[1:]))
+        )
+        kept = [hyp for hyp in self._hyps if hyp not in without]
+        if not (found := Investigation(failure, [*kept, *self._conditions])._plainly()):
+            return None
+        conditions = [each for each in self._conditions if each not in found.without]
+        return found._replace(
+            conditions=(*conditions, *found.conditions), without=(*without, *found.without)
+        )
+
+    def _plainly(self) -> Derived | None:
+        settled = self._settle(self._needed)
+        if settled is not True:
+            return settled or None
+        fact = self._briefly(self._goal)
+        return fact and self._derivation(self._goal, fact)
 
     def _assume(self, requirement: Requirement, formula: Claim) -> bool:
         for condition in requirement.conditions:
@@ -168,12 +194,9 @@ class Investigation:
             if claim in self._assumed:
                 step = self._assumed[claim].proof
                 step.kind, step.parts = "given", [place]
-        needed, rest = [], stated.goal
-        while rest != fact.claim:
-            needed.append(self._shown[Claim.of(rest.lhs)])
-            rest = Claim.of(rest.rhs)
-        for each in reversed(needed):
-            fact = both(each, fact)
+        parts = in_a_row(stated.goal) if stated.goal != fact.claim else [fact.claim]
+        own = len(in_a_row(fact.claim)) if fact.claim.relation == "and" else 1
+        fact = all_of([*(self._shown[each] for each in parts[:-own]), fact])
         return Derived(encode(fact), shows, tuple(self._conditions))
 
 

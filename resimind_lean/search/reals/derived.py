@@ -17,3 +17,5 @@ class Derived(NamedTuple):
     conditions: tuple[Claim, ...] = ()
     point: dict[str, Term] | None = None
     indices: dict[str, Term] | None = None
+    without: tuple[Claim, ...] = ()
+    """The hypotheses that a failure is shown without, because they have no value themselves."""

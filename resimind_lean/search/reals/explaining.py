@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from fractions import Fraction
 
 from flint import arb, fmpq
 
 from resimind_lean.search.clock import GaveUp, Limit
-from resimind_lean.search.mismatch import Mismatch
+from resimind_lean.search.mismatch import Mismatch, rounding
 from resimind_lean.search.reals.atoms import atoms_of, head, is_closed
 from resimind_lean.search.reals.deciding import with_square_roots
 from resimind_lean.search.reals.numeric import Number, as_fraction, sign, value
@@ -32,6 +33,7 @@ from resimind_lean.terms.term import (
 )
 
 _SECONDS = 5  # An explanation must not cost much more than its verdict.
+_LARGEST_DENOMINATOR = 10**12  # Of a value that is worth testing for being exact.
 _PLAIN_CONSTANTS = ("@0:pi", "@0:degree", "@0:e")
 _EXPECTED = ("@1:sqrt", "@1:abs", "@1:sin", "@1:cos", *IMAGINARY)
 
@@ -42,20 +44,37 @@ def _parts(term: Term) -> tuple[Expr, Expr]:
     return Expr(sorted_.lhs), Expr(sorted_.rhs)
 
 
+def _at(term: Term, point: Mapping[str, Term]) -> Term:
+    return replaced(term, {f"${name}": tuple(each) for name, each in point.items()})
+
+
 def _shown(number: Number) -> str:
     if isinstance(number, fmpq):
         return str(number)
     return decimal(as_fraction(number)).removesuffix("…") + "…" if sign(number) else "0"
 
 
-def _value_of(term: Term) -> str:
+def _number(a: Expr) -> Number:
+    """The value, as a fraction if rewriting shows that it is one."""
+    found = value(a.term)
+    if isinstance(found, arb) and found.is_finite():
+        middle = as_fraction(found)
+        near = Fraction(int(middle.p), int(middle.q)).limit_denominator(_LARGEST_DENOMINATOR)
+        if not sign(found - fmpq(*near.as_integer_ratio())):
+            with suppress(GaveUp), Limit(_SECONDS / 5):
+                return value(Scope().rewriter.tidy(a).claim.rhs)
+    return found
+
+
+def _value_of(written: Term, point: Mapping[str, Term]) -> str:
+    term = _at(written, point)
     if "@0:degree" in term and len(atoms_of([term])) == 1 == len({t for t in term if t[0] == "@"}):
         with suppress(ZeroDivisionError):
             if not value(replaced(term, {"@0:degree": ZERO})):
                 return f"{value(replaced(term, {'@0:degree': ('1',)}))}°"
-    if isinstance(term[-1], Spelled) and is_closed(term):
+    if isinstance(term[-1], Spelled) and is_closed(written):
         return PLAIN.term(term)
-    real, imaginary = (value(part.term) for part in _parts(term))
+    real, imaginary = map(_number, _parts(term))
     if not sign(imaginary):
         return _shown(real)
     unit = f"{_shown(imaginary).lstrip('-')}*i".removeprefix("1*")
@@ -74,10 +93,22 @@ def sides_at(claim: Claim, point: Mapping[str, Term]) -> tuple[str, str] | None:
             left, right = (applied("mod", side, m).term for side in (a, b))
         case "divides", _:
             return None
-    values = {f"${name}": tuple(term) for name, term in point.items()}
     with suppress(GaveUp, ZeroDivisionError, KeyError), Limit(_SECONDS):
         if claim.relation not in CONNECTIVES:
-            return _value_of(replaced(left, values)), _value_of(replaced(right, values))
+            return _value_of(left, point), _value_of(right, point)
+    return None
+
+
+def rounding_at(claim: Claim, point: Mapping[str, Term]) -> str | None:
+    """Like `mismatch.rounding`, for an equation whose other side need not be rational."""
+    for written, other in (claim[1:], claim[:0:-1]):
+        if any(token[0] in "$@" for token in written):
+            continue
+        with suppress(GaveUp, ZeroDivisionError, KeyError), Limit(_SECONDS):
+            real, imaginary = map(_number, _parts(_at(other, point)))
+            exact = real if isinstance(real, fmpq) else as_fraction(real)
+            if not sign(imaginary):
+                return rounding(Claim("=", written, ("$exact",)), {"exact": exact})
     return None
 
 

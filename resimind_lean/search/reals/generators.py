@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import combinations
 from math import lcm
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,8 @@ from resimind_lean.search.reals.definitions import PI, absolute, cos, exp, root,
 from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE
 from resimind_lean.search.reals.numeric import as_fraction, value
 from resimind_lean.search.reals.proofs import CHECKED, Fact, UnprovedError, conjuncts, law
-from resimind_lean.search.reals.rules import angles, exponentials, roots
+from resimind_lean.search.reals.rules import angles, exponentials, roots, sums
+from resimind_lean.search.reals.rules.shared import recast
 from resimind_lean.terms.building import Expr, applied
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.term import Term, joined
@@ -23,6 +25,7 @@ if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
 
 _PLACES = 10**6  # Of the bounds on a constant in a claim that has unknowns too.
+_MOST_COMPARED = 8  # Opaque calls. Each pair of them costs a search.
 
 
 def facts_about(scope: "Scope", atom: Term) -> list[Fact]:
@@ -53,6 +56,8 @@ def _defining(scope: "Scope", whole: Expr) -> Iterator[Fact]:
         case "factorial", [n]:
             yield law("one_le_factorial", whole >= 1, n)
             yield law("factorial_pos", whole > 0, n)
+        case "sum", _:
+            yield sums.not_negative(scope, whole)
         case "lcm", [a, b]:
             claim = (applied("gcd", a, b) * whole).equals(absolute(a * b))
             fact = law("gcd_mul_lcm", claim, a, b, scope.whole(a), scope.whole(b))
@@ -109,6 +114,7 @@ def relations(scope: "Scope", atoms: Sequence[Term]) -> Iterator[Fact]:
 
     Each is written by the finest one, here `exp(x/6)`.
     """
+    yield from _equal_calls(scope, [atom for atom in atoms if is_opaque(atom[-1])])
     families: defaultdict[tuple[str, Expr], set[fmpq]] = defaultdict(set)
     for atom in atoms:
         if atom[-1] == "@2:root":
@@ -132,6 +138,14 @@ def relations(scope: "Scope", atoms: Sequence[Term]) -> Iterator[Fact]:
                     )
                 else:
                     yield from _powers(scope, family, unit, finest, multiples)
+
+
+def _equal_calls(scope: "Scope", opaque: Sequence[Term]) -> Iterator[Fact]:
+    """Calls of one opaque function are equal where the facts make their arguments equal."""
+    for first, second in combinations(opaque[:_MOST_COMPARED] if scope.facts else (), 2):
+        if first[-1] == second[-1]:
+            with suppress(UnprovedError):
+                yield recast(scope, Expr(first), *head(second)[1])
 
 
 def _powers(

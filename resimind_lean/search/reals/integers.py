@@ -7,12 +7,14 @@ from flint import fmpz
 
 from resimind_lean.search.algebra import Polynomial
 from resimind_lean.search.clock import check_time
+from resimind_lean.search.facts import Facts
+from resimind_lean.search.ideal import Ideal
 from resimind_lean.search.reals.atoms import Expansion, atoms_of, head, with_atoms
 from resimind_lean.search.reals.definitions import power
 from resimind_lean.search.reals.proofs import Fact, UnprovedError, law
 from resimind_lean.terms.building import Expr, applied, exactly, total
 from resimind_lean.terms.functions import is_integer, is_opaque
-from resimind_lean.terms.term import ONE, Term
+from resimind_lean.terms.term import ONE, Term, sides
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -110,7 +112,7 @@ def whole(scope: "Scope", a: Expr) -> Fact | None:
     expansion = Expansion(a)
     ring, polynomial = expansion.ring, expansion.ratio.above
     if expansion.ratio.below is not None:
-        return None
+        return _by_equations(scope, a)
     used = [
         atom for atom, degree in zip(ring.atoms, polynomial.degrees(), strict=False) if degree > 0
     ]
@@ -124,6 +126,23 @@ def whole(scope: "Scope", a: Expr) -> Fact | None:
         else:
             return _by_residues_of_bases(scope, a, expansion)
     return transferred(scope.need(a.equals(same)), by_shape(same.term, atoms))
+
+
+def _by_equations(scope: "Scope", a: Expr) -> Fact | None:
+    """If `b` is `a * floor(b/a)`, then `b^2/a` is a polynomial."""
+    equations = [
+        f.claim for f in scope.facts if f.claim.relation == "=" and "@1:floor" in f.claim.as_term()
+    ]
+    if not equations:
+        return None
+    expansion = Expansion(a, *sides(equations))
+    ideal = Ideal(Facts(expansion.ring, equations))
+    above, below = map(ideal.normal, (expansion.ratio.above, expansion.ratio.denominator))
+    if below.is_zero() or not (above % below).is_zero():
+        return None
+    quotient = expansion.expr(above / below)
+    fact = whole(scope, quotient)
+    return fact and transferred(scope.need(a.equals(quotient)), fact)
 
 
 def _in_binomials(expansion: Expansion, rest: Polynomial, atoms: dict[Term, Fact]) -> Expr | None:

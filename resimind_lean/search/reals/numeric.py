@@ -6,7 +6,7 @@ They only guide the search. A ball that holds zero is taken to be zero.
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from functools import reduce
+from functools import lru_cache, reduce
 from threading import RLock
 from typing import Any
 
@@ -32,6 +32,7 @@ Values = Mapping[str, Any]
 Call = Callable[[str, list[Any]], Any]
 BITS = 192
 _STEP = fmpq(1, 2**32)  # Of a difference quotient, whose error is then near its square.
+_IN_A_QUOTIENT = "'"  # No token. It is among the values while a derivative is worked out.
 _ARITHMETIC = {"+": operator.add, "-": operator.sub, "*": operator.mul}
 _SIGNS = {"=": (0,), "!=": (-1, 1), "<": (-1,), "<=": (-1, 0), ">": (1,), ">=": (0, 1)}
 
@@ -121,7 +122,12 @@ def _ln(a: Number) -> Number:
 
 def _factorial(n: Number) -> fmpq:
     at_most(_whole(n), LARGEST_FACTORIAL, "the argument of a factorial")
-    return fmpq(fmpz.fac_ui(max(_whole(n), fmpz(0))))
+    return _factorial_of(max(int(_whole(n)), 0))
+
+
+@lru_cache(maxsize=64)
+def _factorial_of(n: int) -> fmpq:
+    return fmpq(fmpz.fac_ui(fmpz(n)))
 
 
 def _binom(a: Number, k: Number) -> Number:
@@ -173,6 +179,8 @@ def _filled(template: Expr, arguments: Any) -> Any:
 
 
 def _call(name: str, arguments: list[Any]) -> Any:
+    if name == "divides" and not sign(arguments[0]):
+        return arguments[1]
     if name in COMPLEX:
         parts = [part for each in arguments for part in each]
         return tuple(_filled(template, parts) for template in COMPLEX[name])
@@ -194,7 +202,11 @@ def _bound(whole: Term, index: str, values: Values) -> Number:
         return found
 
     if not rest:
-        slope = (at(first + _STEP) - at(first - _STEP)) / (2 * _STEP)
+        is_inner, values = _IN_A_QUOTIENT in values, {**values, _IN_A_QUOTIENT: True}
+        with precision(ctx.prec + _STEP.height_bits()):
+            slope = (at(first + _STEP) - at(first - _STEP)) / (2 * _STEP)
+        if is_inner:  # Its error varies smoothly, but the outer quotient would magnify a ball.
+            return slope
         return arb(slope) + arb(0, 1) * (abs(arb(slope)) + 1) * _STEP
     low, high = _whole(first), _whole(rest[0])
     at_most(high - low + 1, MOST_TERMS, "the number of terms")
@@ -228,6 +240,7 @@ def _value(term: Term, values: Values, call: Call = _call) -> Any:
         elif token[0] == "$" or is_opaque(token):
             raise KeyError(token)
         else:
+            check_time()
             first = len(stack) - arity(token)
             stack[first:] = [call(name_of(token), stack[first:])]
     return stack[0]
@@ -249,9 +262,14 @@ def exact_value(term: Term, bits: int = BITS) -> fmpq:
     return found if isinstance(found, fmpq) else as_fraction(found)
 
 
+@lru_cache(maxsize=16)
+def _parts(claim: Claim) -> list[Claim]:
+    return claim.parts(claim.relation)
+
+
 def holds(claim: Claim, values: Values) -> bool:
     """Returns whether the claim seems to hold. Raises as `value` does."""
     if claim.relation in ("and", "or"):
-        each = (holds(part, values) for part in claim.parts(claim.relation))
+        each = (holds(part, values) for part in _parts(claim))
         return all(each) if claim.relation == "and" else any(each)
     return allows(claim.relation, sign(value((*claim.lhs, *claim.rhs, "-"), values)))

@@ -29,6 +29,7 @@ _WIDER = [
 _ANGLES = [PI * fmpq(n) for n in "1/6 1/4 1/3 1/2 1 2/3 3/4 5/6 3/2 2 -1/2 -1/4 5/4 7/4".split()]
 _MORE_INTEGERS = [exactly(n) for n in range(13, 400)]
 _QUICK_TRIES = 4  # These keep to simple values, unless a claim rules all of those out.
+_MOST_CONSULTED = 40  # Claims that suggest values for an unknown. All the others only test them.
 _FAILURES = (ZeroDivisionError, GaveUp, OverflowError)
 
 
@@ -79,11 +80,13 @@ class Sampler:
             name = next((name for name, claim in lone if claim.relation == "="), free[0])
             free.remove(name)
             own = [claim for each, claim in lone if each == name]
+            own = sorted(own, key=lambda claim: claim.relation != "=")[:_MOST_CONSULTED]
             due = [
                 c
                 for c, needs in zip(self._claims, self._needs, strict=True)
                 if name in needs and needs.isdisjoint(free)
             ]
+            due.sort(key=lambda claim: claim.relation in CONNECTIVES)
             for candidate in self._candidates(name, own, point, attempt):
                 check_time()
                 with suppress(*_FAILURES):

@@ -9,6 +9,7 @@ from flint import fmpz
 
 from resimind_lean.search.reals.atoms import with_atoms
 from resimind_lean.terms.building import Expr
+from resimind_lean.terms.printing import in_a_row
 from resimind_lean.terms.term import Claim, Term, joined, operands, replaced
 
 _numbers = count()
@@ -153,6 +154,16 @@ class Restated(NamedTuple):
         result, step = _rewritten(claim.as_term(), equations, is_claim=True)
         return cls(claim, Claim.of(result), step)
 
+    @classmethod
+    def by_sides(cls, claim: Claim, left: Fact, right: Fact) -> "Restated":
+        """Rewrites a comparison by an equation for each of its sides."""
+        holes = [(fresh(), left), (fresh(), right)]
+        template = Claim(claim.relation, *(hole.term for hole, _ in holes)).as_term()
+        after = Claim(claim.relation, left.claim.rhs, right.claim.rhs)
+        if after == claim:
+            return cls(claim, claim, None)
+        return cls(claim, after, _replacing(template, holes, is_claim=True))
+
     def forwards(self, fact: Fact) -> Fact:
         """Returns the new claim, given the old."""
         if not self.same:
@@ -185,18 +196,50 @@ def within(template: Term, holes: Sequence[tuple[Expr, Fact]]) -> Fact:
     return Fact(Claim("=", before, after), _replacing(template, holes))
 
 
-def both(first: Fact, second: Fact) -> Fact:
-    """Returns the two facts joined by `and`."""
-    claim = joined("and", [first.claim, second.claim])
-    return law("both", claim, first.claim, second.claim, first, second)
+def tails(connective: str, claims: Sequence[Claim]) -> list[Step | Expr]:
+    """Returns, for each claim, the formula that joins it to the later ones. They share their nodes."""
+    found: list[Step | Expr] = [Expr(claims[-1].as_term())]
+    for claim in claims[-2::-1]:
+        found.append(Step(connective, [Expr(claim.as_term()), found[-1]]))
+    return found[::-1]
+
+
+def all_of(facts: Sequence[Fact]) -> Fact:
+    """Returns one or more facts joined by `and`."""
+    claims, proof = [fact.claim for fact in facts], facts[-1].proof
+    for fact, rest in zip(facts[-2::-1], tails("and", claims)[::-1], strict=False):
+        proof = cite("both", fact.claim, rest, fact, proof)
+    return Fact(joined("and", claims), proof)
+
+
+def one_of(cases: Sequence[Claim], place: int, fact: Fact, denials: Sequence[Fact] = ()) -> Fact:
+    """Returns the cases joined by `or`, from the fact for one of them.
+
+    That may rest on the `denials`, which assume that each earlier case fails.
+    """
+    rests, proof = tails("or", cases), fact.proof
+    used = set(_in_order(proof)) if denials else set()
+    if place + 1 < len(cases):
+        proof = cite("or_left", cases[place], rests[place + 1], proof)
+    for index in reversed(range(place)):
+        case, rest = cases[index], rests[index + 1]
+        proof = cite("or_right", case, rest, proof)
+        if denials and (fails := denials[index]).proof in used:
+            holds = assume(case)
+            branches = given(holds, cite("or_left", case, rest, holds)), given(fails, proof)
+            proof = cite("cases", case, fails.claim, rests[index], excluded_middle(case), *branches)
+    return Fact(joined("or", cases), proof)
 
 
 def conjuncts(fact: Fact) -> list[Fact]:
     """Returns the parts of a fact that `and` joins."""
     if fact.claim.relation != "and":
         return [fact]
-    p, q = map(Claim.of, fact.claim[1:])
-    return [*conjuncts(law("left", p, p, q, fact)), *conjuncts(law("right", q, p, q, fact))]
+    claims, found, proof = in_a_row(fact.claim), list[Fact](), fact.proof
+    for claim, rest in zip(claims, tails("and", claims)[1:], strict=False):
+        found += conjuncts(law("left", claim, claim, rest, proof))
+        proof = cite("right", claim, rest, proof)
+    return [*found, Fact(claims[-1], proof)]
 
 
 def excluded_middle(claim: Claim) -> Fact:
@@ -220,18 +263,46 @@ def by_cases(either: Fact, left: tuple[Fact, Fact], right: tuple[Fact, Fact]) ->
     )
 
 
+def by_each_case(either: Fact, cases: Sequence[tuple[Fact, Fact]]) -> Fact:
+    """Like `by_cases`, for all the cases that `either` has in a row."""
+    goal, rests = cases[0][1].claim, tails("or", [case.claim for case, _ in cases])
+    later = given(*cases[-1])
+    for index in reversed(range(len(cases) - 1)):
+        here = Step("assume", [rests[index]]) if index else either.proof
+        case = cases[index]
+        later = cite("cases", case[0].claim, rests[index + 1], goal, here, given(*case), later)
+        if index:
+            later = given(here, later)
+    return Fact(goal, later)
+
+
+def _referred(parts: Any) -> list[Step | Expr]:
+    if isinstance(parts, Fact):
+        return [parts.proof]
+    if isinstance(parts, Step | Expr):
+        return [parts]
+    within = parts.values() if isinstance(parts, dict) else parts if type(parts) is list else ()
+    return [node for part in within for node in _referred(part)]
+
+
+def _in_order(proof: Step) -> dict[Step | Expr, int]:
+    """Numbers the nodes of a proof, each after those that it refers to."""
+    numbers: dict[Step | Expr, int] = {}
+    waiting: list[tuple[Step | Expr, bool]] = [(proof, False)]
+    while waiting:
+        node, is_ready = waiting.pop()
+        if node in numbers:
+            continue
+        if isinstance(node, Step) and not is_ready:
+            waiting += [(node, True), *((each, False) for each in _referred(node.parts))]
+        else:
+            numbers[node] = len(numbers)
+    return numbers
+
+
 def encode(fact: Fact) -> list[list[Any]]:
     """Returns the steps in order, each of which refers to earlier ones by their numbers."""
-    nodes: list[list[Any]] = []
-    numbers: dict[Step | Expr, int] = {}
-
-    def referred(parts: Any) -> list[Step | Expr]:
-        if isinstance(parts, Fact):
-            return [parts.proof]
-        if isinstance(parts, Step | Expr):
-            return [parts]
-        within = parts.values() if isinstance(parts, dict) else parts if type(parts) is list else ()
-        return [node for part in within for node in referred(part)]
+    numbers = _in_order(fact.proof)
 
     def numbered(part: Any) -> Any:
         if isinstance(part, Fact | Step | Expr):
@@ -240,18 +311,7 @@ def encode(fact: Fact) -> list[list[Any]]:
             return {key: numbered(each) for key, each in part.items()}
         return [numbered(each) for each in part] if type(part) is list else part
 
-    waiting: list[tuple[Step | Expr, bool]] = [(fact.proof, False)]
-    while waiting:
-        node, is_ready = waiting.pop()
-        if node in numbers:
-            continue
-        if isinstance(node, Step) and not is_ready:
-            waiting += [(node, True), *((each, False) for each in referred(node.parts))]
-            continue
-        numbers[node] = len(nodes)
-        nodes.append(
-            ["term", node.term]
-            if isinstance(node, Expr)
-            else [node.kind, *map(numbered, node.parts)]
-        )
-    return nodes
+    return [
+        ["term", node.term] if isinstance(node, Expr) else [node.kind, *map(numbered, node.parts)]
+        for node in numbers
+    ]

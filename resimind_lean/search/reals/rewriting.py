@@ -8,9 +8,9 @@ from resimind_lean.search.algebra import Polynomial, Ratio, unknowns_in
 from resimind_lean.search.clock import check_time
 from resimind_lean.search.facts import Facts
 from resimind_lean.search.ideal import Ideal, substitute
-from resimind_lean.search.reals.atoms import Expansion, atoms_of, head, is_closed, number
+from resimind_lean.search.reals.atoms import Expansion, atoms_of, collected, head, is_closed, number
 from resimind_lean.search.reals.definitions import DEFINITIONS, filled, is_defined
-from resimind_lean.search.reals.polynomial import outer_divisors
+from resimind_lean.search.reals.polynomial import Problem, outer_divisors
 from resimind_lean.search.reals.proofs import (
     Fact,
     Restated,
@@ -26,7 +26,7 @@ from resimind_lean.search.reals.proofs import (
 from resimind_lean.search.reals.rules.table import AS_WRITTEN, RULES
 from resimind_lean.terms.building import Expr, exactly
 from resimind_lean.terms.functions import is_opaque
-from resimind_lean.terms.term import Claim, Term, bound_by, sides, summands
+from resimind_lean.terms.term import CONNECTIVES, Claim, Term, bound_by, sides, summands
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -60,10 +60,20 @@ class Rewriter:
 
     def term(self, a: Expr) -> Fact:
         """Returns `a = b`, where the atoms of `b` are generators."""
+        if (shorter := collected(a)) != a and (same := self._identity(a, shorter)):
+            return trans(same, self.term(shorter))
         return rewritten(a, [self._atom(atom) for atom in atoms_of([a.term])])
+
+    def _identity(self, a: Expr, b: Expr) -> Fact | None:
+        with suppress(UnprovedError):
+            return Problem(a.equals(b), self._scope.divisors_in(a.equals(b))).as_identity()
+        return None
 
     def claim(self, claim: Claim) -> Restated:
         """Returns the claim with both sides rewritten."""
+        pair = [Expr(side) for side in claim[1:]]
+        if claim.relation not in CONNECTIVES and any(collected(side) != side for side in pair):
+            return Restated.by_sides(claim, *map(self.term, pair))
         return Restated.of(claim, [self._atom(atom) for atom in atoms_of(claim[1:])])
 
     def tidy(self, a: Expr) -> Fact:

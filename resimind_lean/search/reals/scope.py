@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 
 from resimind_lean.search.clock import check_time
 from resimind_lean.search.ideal import isolated
@@ -16,21 +17,34 @@ from resimind_lean.search.reals.polynomial import Problem, annihilator, outer_di
 from resimind_lean.search.reals.proofs import (
     Fact,
     UnprovedError,
+    all_of,
     assume,
-    both,
     by_cases,
     conjuncts,
     excluded_middle,
     law,
+    one_of,
     refl,
     symm,
     trans,
 )
 from resimind_lean.search.reals.rewriting import FEW_DIVISORS, Rewriter
 from resimind_lean.search.reals.rules import angles, sums
+from resimind_lean.search.reals.squaring import by_squares, squared
 from resimind_lean.terms.building import Expr
 from resimind_lean.terms.functions import is_integer
-from resimind_lean.terms.term import FALSE, Claim, Term, has_calls, is_name, nonzero, sides
+from resimind_lean.terms.printing import in_a_row
+from resimind_lean.terms.term import (
+    FALSE,
+    Claim,
+    Term,
+    bound_by,
+    has_calls,
+    is_name,
+    nonzero,
+    sides,
+)
+from resimind_lean.terms.values import Probe
 
 _INVERSES = frozenset("@1:ln @2:log @1:arctan @1:arcsin @1:arccos".split())
 """Without one of these, denying a closed claim gives nothing to work on."""
@@ -59,6 +73,15 @@ class Scope:
         """Returns a scope with these facts too."""
         return Scope(facts, self)
 
+    def under_binder(self, *facts: Fact) -> "Scope":
+        """Returns a scope for the body of a sum or a derivative, with these facts about its index.
+
+        It lacks the facts that bind a name themselves: taking those in would lead back here.
+        """
+        inner = Scope(facts, self)
+        inner.given = [f for f in inner.given if not any(map(bound_by, f.claim.as_term()))]
+        return inner
+
     @property
     def rewriter(self) -> Rewriter:
         """The rewriter of this scope. The first use takes the given facts in."""
@@ -78,11 +101,14 @@ class Scope:
                 self.integers[equation.claim.rhs] = integers.transferred(symm(equation), fact)
         # Facts without calls come first, since rewriting a call may need them.
         for fact in sorted(waiting, key=lambda fact: has_calls(fact.claim[1:])):
+            check_time()
             if fact.claim.relation == "or":
                 self.choices.append(fact)
                 continue
             with suppress(ZeroDivisionError):
                 fact = rewriter.claim(fact.claim).forwards(fact)
+                if "/" in (tokens := fact.claim.as_term()) and Probe().value(tokens) is None:
+                    continue  # It divides by zero, perhaps inside a call, and so says nothing.
                 if not (fact.is_trivial and allows(fact.claim.relation, 0)):
                     self._proved[fact.claim.oriented()] = fact
                     self.facts.append(fact)
@@ -134,12 +160,11 @@ class Scope:
             self.closed.closed_forms = self.closed_forms
             return self.closed.prove(claim)
         if claim.relation == "and":
-            return both(*(self.need(Claim.of(side)) for side in claim[1:]))
+            return all_of([self.need(part) for part in in_a_row(claim)])
         if claim.relation == "or":
-            p, q = map(Claim.of, claim[1:])
-            if left := self.prove(p):
-                return law("or_left", claim, p, q, left)
-            return law("or_right", claim, p, q, self.need(q))
+            parts = in_a_row(claim)
+            proved = ((place, fact) for place, p in enumerate(parts) if (fact := self.prove(p)))
+            return next((one_of(parts, *each) for each in proved), None)
         a, b = Expr(claim.lhs), Expr(claim.rhs)
         if claim.relation == "=" and a == b:
             return refl(a)
@@ -157,8 +182,12 @@ class Scope:
             return restated.backwards(self.need(restated.after))
         return self._by_algebra(claim)
 
+    def divisors_in(self, claim: Claim) -> list[Fact]:
+        """Returns that no divisor outside a call is zero, or raises `UnprovedError`."""
+        return [self.need(nonzero(divisor)) for divisor in outer_divisors(claim)]
+
     def _by_algebra(self, goal: Claim) -> Fact | None:
-        divided = [self.need(nonzero(divisor)) for divisor in outer_divisors(goal)]
+        divided = self.divisors_in(goal)
         if goal.relation == "=" and (fact := Problem(goal, divided).as_identity()):
             return fact
         if not is_closed(goal.as_term()):
@@ -197,7 +226,8 @@ class Scope:
             more = [fact for atom in new for fact in generators.facts_about(self, atom)]
             unknown = {atom for atom in new if not is_closed(atom)}
             linked = [f for f in unused if not unknown.isdisjoint(atoms_of(f.claim[1:]))]
-            unused = [fact for fact in unused if fact not in linked]
+            taken = set(linked)
+            unused = [fact for fact in unused if fact not in taken]
             for fact in self.usable([*more, *linked]):
                 found.setdefault(fact.claim, fact)
                 atoms.update(dict.fromkeys(atoms_of(fact.claim[1:])))
@@ -208,7 +238,7 @@ class Scope:
         """Yields each fact whose divisors are shown not to be zero, after the facts that show it."""
         for fact in facts:
             with suppress(UnprovedError):
-                yield from [*(self.need(nonzero(d)) for d in outer_divisors(fact.claim)), fact]
+                yield from [*self.divisors_in(fact.claim), fact]
 
     def restated(self, known: Claim, claim: Claim) -> Fact:
         """Returns a claim that only rearranges a known one, or raises `UnprovedError`."""
@@ -219,35 +249,32 @@ class Scope:
 
     def insist(self, claim: Claim, *, thorough: bool = True) -> Fact | None:
         """Returns the claim, if any method proves it. A `thorough` try may use up the time."""
-        p, q = map(Claim.of, claim[1:]) if claim.relation in ("and", "or") else (claim, claim)
         if claim.relation == "and":
-            left = self.insist(p, thorough=thorough)
-            right = left and self.insist(q, thorough=thorough)
-            return both(left, right) if left and right else None
-        if p.relation != "=" or claim.relation != "or":
-            if fact := self.prove(claim):
-                return fact
-            if (
-                not self.given
-                and claim.relation != "or"
-                and is_closed(claim.as_term())
-                and _INVERSES.isdisjoint(claim.as_term())
-            ):
-                return None
-        holds, fails = assume(p), assume(p.negation())
+            parts = in_a_row(claim)
+            facts = list(takewhile(bool, (self.insist(p, thorough=thorough) for p in parts)))
+            return all_of([*filter(None, facts)]) if len(facts) == len(parts) else None
         if claim.relation == "or":
-            right = self.supposing(fails).insist(q, thorough=thorough)
-            return right and by_cases(
-                excluded_middle(p),
-                (holds, law("or_left", claim, p, q, holds)),
-                (fails, law("or_right", claim, p, q, right)),
-            )
-        if fact := angles.equal_by_sines(self, claim, thorough=thorough):
+            return self._insist_on_one(claim, thorough)
+        if fact := self.prove(claim):
             return fact
+        if not self.given and is_closed(claim.as_term()) and _INVERSES.isdisjoint(claim.as_term()):
+            return None
+        if fact := by_squares(self, claim) or angles.equal_by_sines(self, claim, thorough=thorough):
+            return fact
+        holds, fails = assume(claim), assume(claim.negation())
         absurd = self.supposing(fails).contradiction(thorough=thorough)
         return absurd and by_cases(
-            excluded_middle(p), (holds, holds), (fails, law("absurd", claim, claim, absurd))
+            excluded_middle(claim), (holds, holds), (fails, law("absurd", claim, claim, absurd))
         )
+
+    def _insist_on_one(self, claim: Claim, thorough: bool) -> Fact | None:
+        """Proves the last case, supposing that the others fail."""
+        *others, last = parts = in_a_row(claim)
+        if any(each.relation != "=" for each in others) and (fact := self.prove(claim)):
+            return fact
+        denials = [assume(each.negation()) for each in others]
+        fact = self.supposing(*denials).insist(last, thorough=thorough)
+        return fact and one_of(parts, len(others), fact, denials)
 
     def contradiction(self, *, thorough: bool = True) -> Fact | None:
         """Returns `FALSE` if the facts contradict each other."""
@@ -260,14 +287,13 @@ class Scope:
             if denial := self._proved.get(fact.claim.negation().oriented()):
                 return cases.absurd(fact, denial)
         open_ = [fact for fact in self.facts if not is_closed(fact.claim.as_term())]
-        for fact in (more := monotone.consequences(self)):
+        for fact in (more := [*monotone.consequences(self), *squared(self)]):
             if denial := self.prove(fact.claim.negation()):
                 return cases.absurd(fact, denial)
         self.facts += more
         known = self.bearing_on([fact.claim for fact in self.facts])
-        derived = self.usable(
-            fact for fact in self.facts if fact not in open_ and fact not in known
-        )
+        taken = {*open_, *known}
+        derived = self.usable(fact for fact in self.facts if fact not in taken)
         # The newest fact is the denial of the goal, which the searches try first.
         newest = list(self.usable(open_[-1:]))
         facts = {fact.claim: fact for fact in (*known, *derived) if fact not in newest[-1:]}

@@ -23,7 +23,7 @@ CASES = int(os.environ.get("RESIMIND_TEST_CASES", "20"))
 LEAST_DECIDED = 0.85
 REALS = "0 1 -1 2 -2 3 -3 5 -7 12 1/2 -1/2 1/3 7/5 -9/4 31/7 sqrt(2) -sqrt(3) pi pi/2 pi/4".split()
 INTEGERS = [str(n) for n in range(-6, 15)]
-HONEST_REASONS = re.compile(r"neither a proof nor|limit|timed out")
+HONEST_REASONS = re.compile(r"neither a proof nor|limit|timed out|could not be shown")
 
 
 @pytest.fixture(scope="module")

@@ -78,3 +78,23 @@ def test_a_hypothesis_may_divide_by_zero_inside_a_call(lean, hyp):
 def test_small_claims_meet_no_limit(lean, text, status):
     result = lean.check(text)
     assert result.status == status, result
+
+
+@pytest.mark.parametrize(
+    ("text", "needed"),
+    [("7 mod -3 = -2", "-3 > 0"), ("gcd(1.5, 3) = 1.5", "1.5 ∈ ℤ"), ("0 | 0", "0 != 0")],
+)
+def test_a_requirement_that_is_not_met_is_named(lean, text, needed):
+    result = lean.check(text)
+    assert result.status == "unknown"
+    assert f"only if {needed}," in result.residual.reason
+
+
+def test_more_cases_than_python_could_recurse_over(lean):
+    cases = " or ".join(f"x = {n}" for n in range(-2, 1200))
+    assert lean.check(cases, hyps=["x^2 = 4"]).status == "proved"
+
+
+def test_a_repeated_call_is_worked_out_once(lean):
+    assert lean.check(" + ".join(["5000!"] * 2000) + " = 2000*5000!").status == "proved"
+    assert lean.check(" + ".join(["5000!"] * 2000) + " = 0").status == "refuted"

@@ -1,6 +1,9 @@
 """A wrong claim comes with a counterexample, the values of its sides, and often a repair."""
 
 import pytest
+from oracle import claim
+
+from resimind_lean.search.reals.explaining import rounding_at
 
 
 @pytest.mark.parametrize(
@@ -28,6 +31,9 @@ import pytest
         ("180° - 55° - 65° = 70°", {}, ("60°", "70°"), "60°"),
         ("2*pi*7 = 49*pi", {}, ("43.98229715…", "153.9380400…"), "14*pi"),
         ("(3 + 2i)(3 - 2i) = 5", {}, ("13", "5"), "13"),
+        ("sin(30°) = 1", {}, ("1/2", "1"), "1/2"),
+        ("d/dx(5x) = 4", {"x": "1"}, ("5", "4"), "5"),
+        ("conj(z) = z", {"Re(z)": "1", "Im(z)": "1"}, ("1 - i", "1 + i"), "Re(z) - Im(z)*i"),
         ("22/9 ≈ 4.2", {}, ("22/9", "4.2"), "2.4"),
         ("sqrt(2) ≈ 1.415", {}, ("1.414213562…", "1.415"), "1.414"),
     ],
@@ -54,3 +60,17 @@ def test_a_complex_counterexample_is_given_by_its_parts(lean):
 )
 def test_a_formula_is_shown_as_it_was_written(lean, text):
     assert lean.check(text).links[0].statement == text
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        ("pi = 3.14", "rounded: it is right to 2 places"),
+        ("42.43 = 60/sqrt(2)", "rounded: it is right to 2 places"),
+        ("pi = 3.1415", "cut off: it is right to 4 places"),
+        ("pi = 3.15", None),
+        ("pi + i = 3.14", None),
+    ],
+)
+def test_a_decimal_for_an_irrational_number(text, said):
+    assert rounding_at(claim(text), {}) == (said and f"the decimal is {said}, but not exact")

@@ -1,6 +1,6 @@
 """A value that is too large is declined before the work starts, and not when time runs out."""
 
-from time import process_time
+from time import monotonic, process_time
 
 import pytest
 from oracle import claim
@@ -28,3 +28,10 @@ def test_little_work_is_done_however_much_time_there_is(text):
     start = process_time()
     assert suggest(claim(text), [], 600).kind == "limit"
     assert process_time() - start < 2
+
+
+@pytest.mark.parametrize("seconds", [0.001, 0.01, 0.05, 0.3])
+def test_a_search_that_runs_out_of_time_says_so(seconds):
+    goal, start = claim("sin(x)^2*sin(y)^2*sin(z)^2 <= x^2*y^2*z^2"), monotonic()
+    found = suggest(goal, [], seconds)
+    assert found.kind == "timeout" or monotonic() - start < seconds + 0.05

@@ -14,7 +14,7 @@ from resimind_lean.search.reals.proofs import CHECKED, Fact, congruent, law, tra
 from resimind_lean.search.reals.rules.shared import by_law
 from resimind_lean.terms.building import Expr, applied, exactly, total
 from resimind_lean.terms.functions import is_integer
-from resimind_lean.terms.term import Term, operands
+from resimind_lean.terms.term import ZERO, Term, operands
 
 if TYPE_CHECKING:
     from resimind_lean.search.reals.scope import Scope
@@ -42,8 +42,10 @@ def of_floor(scope: "Scope", a: Expr) -> Fact | None:
     )
 
 
-def of_large_powers(scope: "Scope", a: Expr, m: Expr) -> Fact | None:
+def of_mod(scope: "Scope", a: Expr, m: Expr) -> Fact | None:
     """In a remainder, a power such as `7^(10^100)` gives way to its residue, unevaluated."""
+    if m.term == ZERO:
+        return law("mod_zero", applied("mod", a, m).equals(a), a)
     powers = [atom for atom in atoms_of([a.term]) if atom[-1] == "@2:pow" and is_closed(atom)]
     modulus = number(m) if powers else None
     if not (modulus and modulus.q == 1 and modulus > 0 and m.term[-1].isdigit()):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq, fmpz
 
-from resimind_lean.search.reals.atoms import Expansion, head, multiplied, number
+from resimind_lean.search.reals.atoms import Expansion, head, is_closed, multiplied, number
 from resimind_lean.search.reals.definitions import absolute, exp, ln, root
 from resimind_lean.search.reals.limits import HIGHEST_MULTIPLE
 from resimind_lean.search.reals.proofs import CHECKED, Fact, law
@@ -61,6 +61,11 @@ def of_root(scope: "Scope", n: Expr, a: Expr) -> Fact | None:
         )
         if is_whole_radicand and side < 0:
             factor, side = scope.rewriter.tidy(-factor).value, 1
+        elif (
+            k % 2 and is_closed(factor.term) and factor in dict(powers) and scope.prove(factor < 0)
+        ):
+            # Bounds are known only for the roots of positive numbers.
+            factor, side = scope.rewriter.tidy(-factor).value, side * (-1) ** (exponent % 2)
         elif not (k % 2 or is_whole_radicand or scope.prove(factor >= 0)):
             if not scope.prove(factor <= 0):
                 whole, rest = divmod(abs(exponent), k)

@@ -3,7 +3,18 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from resimind_lean.search.reals.atoms import head
-from resimind_lean.search.reals.definitions import cos, exp, ln, power, root, sin, unfolded
+from resimind_lean.search.reals.definitions import (
+    DEFINITIONS,
+    absolute,
+    cos,
+    exp,
+    filled,
+    is_defined,
+    ln,
+    power,
+    root,
+    sin,
+)
 from resimind_lean.search.reals.proofs import (
     CHECKED,
     Argument,
@@ -40,6 +51,18 @@ def of_derivative(scope: "Scope", whole: Expr) -> Fact:
     return law("derivative_eq", whole.equals(value), x, function, value, proof)
 
 
+def _plainer(a: Expr) -> Fact | None:
+    """A whole power needs no positive base, so it must not be taken for `exp`."""
+    match head(a):
+        case "pow", [base, k] if len(k.term) == 1 and k.term[0].isdigit():
+            exponent = int(k.term[0])
+            return law("pow_num", a.equals(base**exponent), base, exponent)
+        case "pow", [base, k] if k.term[-1] == "~" and k.term[0].isdigit() and len(k.term) == 2:
+            size = Expr(k.term[:1])
+            return law("pow_neg", a.equals(1 / power(base, size)), base, size)
+    return None
+
+
 class _Differentiating(NamedTuple):
     scope: "Scope"
     x: Expr
@@ -52,12 +75,12 @@ class _Differentiating(NamedTuple):
 
     def whole(self, body: Expr) -> _Slope:
         if not any(map(bound_by, body.term)):
-            return self.slope(Expr(unfolded(body.term)))
+            return self.slope(body)
         # An inner derivative is worked out near the point, wherever no divisor is zero.
         needed = (each.claim for each in requirements([body.term]))
         g = Expr(product(c.lhs for c in needed if c.relation == "!=" and c.rhs == ZERO))
         nearby = assume(g.differs(0))
-        equation = self.scope.supposing(nearby).rewriter.tidy(body)
+        equation = self.scope.under_binder(nearby).rewriter.tidy(body)
         guard, simpler = self.whole(g), self.slope(equation.value)
         function = given(self.y, body)
         arguments = (self.x, function, simpler.value, guard.function, guard.value, simpler.function)
@@ -75,16 +98,23 @@ class _Differentiating(NamedTuple):
             return _Slope(function, exactly(0), cite("slope_const", x, a))
         if a == self.y:
             return _Slope(function, exactly(1), cite("slope_id", x))
+        if is_defined(token) and token != "@1:arcsin":
+            name, given_to_it = head(a)
+            return self.slope(filled(DEFINITIONS[name], *given_to_it))
+        if same := _plainer(a):
+            inner = self.slope(same.value)
+            arguments = (x, inner.function, inner.value, function, inner.proof, given(self.y, same))
+            return _Slope(function, inner.value, cite("slope_same", *arguments))
         parts = [Expr(each) for each in operands(a.term)]
         index = [parts.pop(0)] if token == "@2:root" else []
         slopes = [self.slope(part) for part in parts]
         name, value, numerals, conditions = self._rule(
             token, [*map(self.at_point, parts), *index], [s.value for s in slopes]
         )
-        arguments = (each for slope in slopes for each in slope[:2])
+        inside = (each for slope in slopes for each in slope[:2])
         proofs = (slope.proof for slope in slopes)
         return _Slope(
-            function, value, cite(f"slope_{name}", x, *arguments, *numerals, *proofs, *conditions)
+            function, value, cite(f"slope_{name}", x, *inside, *numerals, *proofs, *conditions)
         )
 
     def _rule(
@@ -109,6 +139,12 @@ class _Differentiating(NamedTuple):
                 return "sin", cos(f) * d, [], []
             case "@1:cos", [f], [d]:
                 return "cos", -sin(f) * d, [], []
+            case "@1:arctan", [f], [d]:
+                return "arctan", d / (1 + f**2), [], []
+            case "@1:arcsin", [f], [d]:
+                return "arcsin", d / root(2, 1 - f**2), [], [need(1 - f**2 > 0)]
+            case "@1:abs", [f], [d]:
+                return "abs", d * (f / absolute(f)), [], [need(f.differs(0))]
             case "@1:ln", [f], [d]:
                 return "ln", d / f, [], [need(f.differs(0))]
             case "@2:root", [f, n], [d]:

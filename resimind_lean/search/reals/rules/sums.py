@@ -18,7 +18,7 @@ from resimind_lean.search.reals.proofs import (
     given,
     law,
 )
-from resimind_lean.terms.building import Expr, exactly, unknown
+from resimind_lean.terms.building import Expr, exactly, total, unknown
 from resimind_lean.terms.functions import is_integer
 from resimind_lean.terms.term import ONE, ZERO, Claim, binding, bound_by, is_name, replaced
 
@@ -110,7 +110,7 @@ def of_sum(scope: "Scope", whole: Expr) -> Fact | None:
 
 def _in_range(scope: "Scope", k: Expr, low: Expr, bounded: Claim) -> tuple["Scope", list[Fact]]:
     facts = [assume(claim) for claim in (is_integer(k.term), low <= k, bounded)]
-    return scope.supposing(*facts), facts
+    return scope.under_binder(*facts), facts
 
 
 def _closed_forms(scope: "Scope", whole: Expr) -> Iterator[ClosedForm]:
@@ -118,9 +118,41 @@ def _closed_forms(scope: "Scope", whole: Expr) -> Iterator[ClosedForm]:
     if noted := scope.closed_forms.get((*low.term, *body.term, whole.term[-1])):
         yield noted
     k = fresh()
-    term = _in_range(scope, k, low, k <= high)[0].rewriter.tidy(body_of(whole)(k)).value
-    if name == "sum" and (closed := antidifference(term, k)):
+    inner = _in_range(scope, k, low, k <= high)[0]
+    term = inner.rewriter.tidy(body_of(whole)(k)).value
+    if name == "sum" and (closed := _with_geometric_parts(inner, term, k)):
         yield k, closed - closed.at({k.term[0][1:]: low}) + term.at({k.term[0][1:]: low})
+
+
+def _with_geometric_parts(scope: "Scope", term: Expr, k: Expr) -> Expr | None:
+    """Like `antidifference`, but summands such as `2^k`, which have a fixed ratio, may occur."""
+    name = k.term[0]
+
+    def has_call(a: Expr) -> bool:
+        return any(name in atom and atom != k.term for atom in atoms_of([a.term]))
+
+    if not has_call(term):
+        return antidifference(term, k)
+    plain, closed = [], []
+    for piece in (unit * coefficient for coefficient, unit in Expansion(term).pieces()):
+        if not has_call(piece):
+            plain.append(piece)
+            continue
+        ratio = scope.rewriter.tidy(piece.at({name[1:]: k + 1}) / piece).value
+        if name in ratio.term or not scope.prove(ratio.differs(1)):
+            return None
+        closed.append(piece * ratio / (ratio - 1))
+    rest = antidifference(total(plain), k)
+    return rest and total([*closed, rest])
+
+
+def not_negative(scope: "Scope", whole: Expr) -> Fact:
+    """Returns that a sum is not negative because no term is, or raises `UnprovedError`."""
+    (low, high, _), f, k = head(whole)[1], body_of(whole), fresh()
+    premises = scope.whole(low), scope.whole(high), scope.need(low <= high)
+    inner, assumed = _in_range(scope, k, low, k <= high)
+    each = given(k, *assumed, inner.need(f(k) >= 0))
+    return law("sum_nonneg", whole >= 0, low, high, as_lambda(f), *premises, each)
 
 
 def _by_induction(scope: "Scope", whole: Expr, closed_form: ClosedForm) -> Fact:

@@ -43,7 +43,7 @@ AS_WRITTEN: dict[str, Rule] = {
     "re": partial(complex_parts.of_part, "re"),
     "im": partial(complex_parts.of_part, "im"),
     "Complex.abs": complex_parts.of_modulus,
-    "mod": remainders.of_large_powers,
+    "mod": remainders.of_mod,
     "radical": exponentials.of_fine_radical,
 }
 """Rules that get the operands as they stand, because those are complex or too large to work out."""
