@@ -39,7 +39,8 @@ def inRing (target : Expr) : ReifyM Expr := do
 def overReals (target : Expr) (request : Json) : MetaM Expr := do
   let env ← getEnv
   let (type, proof) ← ofExcept (OverReals.decode env.toKernelEnv request)
-  let proved ← try withOptions (Elab.async.set · false) (mkAuxTheorem type proof)
+  -- Without `zetaDelta` the elaborator checks the proof first, and warns of each large power.
+  let proved ← try withOptions (Elab.async.set · false) (mkAuxTheorem type proof (zetaDelta := true))
     catch _ => throwError "resimind: the kernel did not accept this derivation"
   unless type == target || Kernel.isDefEq env (← getLCtx) type target matches .ok true do
     throwError "resimind: the goal is not what the certificate states, namely{indentExpr type}"
