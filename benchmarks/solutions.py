@@ -63,7 +63,10 @@ def scores(rows: list[dict], found: list[int | None]) -> str:
     exact = [step == label for label, step in pairs if label is not None]
     passed, caught = 1 - sum(flagged) / len(flagged), sum(exact) / len(exact)
     f1 = 200 * passed * caught / (passed + caught)
-    return f"flagged {sum(flagged)}/{len(flagged)} ({1 - passed:.1%}), found {sum(exact)}/{len(exact)} ({caught:.1%}), F1 {f1:.1f}"
+    return (
+        f"flagged {sum(flagged)}/{len(flagged)} ({1 - passed:.1%}), "
+        f"found {sum(exact)}/{len(exact)} ({caught:.1%}), F1 {f1:.1f}"
+    )
 
 
 def is_justified(row: dict, formula) -> bool:

@@ -33,8 +33,6 @@ _UNSEEN = {
 }
 """What tells a second reading from the first, where both print alike."""
 _UNEQUAL = frozenset({*ORDERS, "!="})
-_BESIDE_EULER = ("@2:pow", "@1:ln", "@2:log", "@1:exp", PI[0])
-"""What leaves no doubt that `e` is the constant."""
 _HOLDS, _UNDECIDED = "holds", "is undecided"
 _OUTCOMES = {"proved": _HOLDS, "conditional": _HOLDS, "unknown": _UNDECIDED}
 
@@ -143,8 +141,7 @@ def _by_chance(pending: Pending) -> set[Doubt]:
     tokens, doubts = set[str]().union(*terms), set(_CONVENTIONS)
     if PI[0] in tokens and DEGREE in tokens:  # Whoever writes both has radians in mind.
         doubts.remove(Doubt.DEGREES)
-    if not tokens.isdisjoint(_BESIDE_EULER):
-        doubts.remove(Doubt.EULER)
+    doubts.remove(Doubt.EULER)  # Nobody claims `e < 3` of every number.
     if any(each[-1] == "@1:abs" and IMAGINARY[0] in each for each in calls(terms)):
         doubts.remove(Doubt.IMAGINARY)
     return doubts

@@ -116,6 +116,13 @@ class PendingLink:
 
         return sides_at(claim, verdict.point or {})
 
+    def _rounding(self, verdict: Verdict) -> str | None:
+        if verdict.is_rational:
+            return rounding(self._pending.goal, verdict.values)
+        from resimind_lean.search.reals.explaining import rounding_at
+
+        return rounding_at(self._pending.goal, verdict.point or {})
+
     def _residual(self, verdict: Verdict) -> Residual:
         difference = PLAIN.term(self._mismatch.difference) if self._mismatch else None
         return Residual(
@@ -137,11 +144,7 @@ class PendingLink:
         claim = self._pending.goal
         return (
             self._fault
-            or (
-                rounding(claim, verdict.values)
-                if claim.relation == "=" and verdict.is_rational
-                else None
-            )
+            or (self._rounding(verdict) if claim.relation == "=" else None)
             or (self._mismatch.in_words() if self._mismatch else None)
             or ("it does not follow from what is given" if self._pending.hyps else "it is false")
         )

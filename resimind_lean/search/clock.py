@@ -39,6 +39,8 @@ class _Clock:
     deadline: float = inf
     patience: float = inf
     """When a hurried search stops."""
+    steps: Iterator[int] | None = None
+    """Yields once for each further call of `check_time` that is allowed."""
 
 
 _clock = ContextVar("clock", default=_Clock())  # noqa: B039
@@ -48,12 +50,15 @@ class Limit:
     """A context in which searches raise `GaveUp` after `seconds`.
 
     With a finite `patience` they are hurried, and raise `TooHardError` after that many seconds.
+    `steps` limits the calls of `check_time`, which unlike the time do not depend on the machine's load.
     """
 
-    def __init__(self, seconds: float, patience: float = inf) -> None:
+    def __init__(self, seconds: float, patience: float = inf, steps: int | None = None) -> None:
         outer, now = _clock.get(), monotonic()
         self._clock = _Clock(
-            min(outer.deadline, now + seconds), min(outer.patience, now + patience)
+            min(outer.deadline, now + seconds),
+            min(outer.patience, now + patience),
+            outer.steps if steps is None else iter(range(steps)),
         )
 
     def __enter__(self) -> None:
@@ -91,6 +96,8 @@ def check_time() -> None:
         raise TooHardError
     if now > clock.deadline:
         raise GaveUp(TIMED_OUT)
+    if clock.steps and next(clock.steps, None) is None:
+        raise GaveUp("the search used up its steps")
 
 
 def seconds_left() -> float:

@@ -134,7 +134,6 @@ x < 90 ; x = 120°
 log 8 < 1
 lg 8 != 3
 i^2 < 0
-e < 3
 C(5, 2) > 3
 5 ≈ 10
 \arctan 1 \approx 40^\circ

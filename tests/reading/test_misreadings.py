@@ -341,7 +341,7 @@ def test_a_column_of_relations_needs_no_name(lean, tmp_path):
     [
         ("$4 + 5 = 9$ million", []),
         ("$1/4 = 25$%", []),
-        (r"$13 \div 4 = 3$ remainder 1", []),
+        (r"$13 \div 4 = 3$ remainder 1", ["proved"]),
         ("$7 = 2$ (mod 5)", []),
         (r"$x^2 \ge x$ for $x \ge 1$", ["proved"]),
         ("$x^2 \\ge x$\u00a0for~$x \\ge 1$", ["proved"]),

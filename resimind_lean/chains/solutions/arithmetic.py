@@ -92,8 +92,6 @@ def excuse_for(
     units = [unit for member in formula.piece.members for unit in member.units]
     written = f"{link.left.text} {link.right.text}"
     ratio = max(abs(left), abs(right)) / min(abs(left), abs(right)) if left and right else fmpq(0)
-    if link.left.may_go_on or link.right.may_go_on:
-        return "the words beside it may belong to it"
     if re.search(r"(?<![\d.,])0\d", written):
         return "its numbers may be times of day, or codes"
     stems = {unit.removesuffix("s") for unit in units}
@@ -135,6 +133,7 @@ def _may_be_angles(left: fmpq, right: fmpq, ratio: fmpq) -> bool:
 def _may_be_residue(link: ReadLink, left: fmpq, right: fmpq, step: str) -> bool:
     if link.claim.lhs[-1] in ("@3:congruence", "@2:divides"):
         return False
+    step = step.lower()
     if re.search("base|binary|octal|hexadec", step) and "@2:log" not in link.claim.as_term():
         return True
     moduli = (

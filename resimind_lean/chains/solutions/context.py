@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from resimind_lean.terms.functions import is_opaque
+from resimind_lean.terms.functions import RELATION_TOKENS, is_opaque
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import (
     Claim,
@@ -24,6 +24,12 @@ _LONGEST = 2_000  # Tokens in a call once its definition is put in.
 def names_in(claim: Claim) -> frozenset[str]:
     """Returns the claim's unknowns."""
     return frozenset(variables(claim[1:]))
+
+
+def _functions(claim: Claim) -> set[str]:
+    return {
+        token for token in claim.as_term() if token[0] == "@" and arity(token)
+    } - RELATION_TOKENS
 
 
 def value_given(claim: Claim) -> str | None:
@@ -76,6 +82,10 @@ class Context:
         self.facts.remove(old)
         self.add(new)
 
+    def drop(self, facts: Collection[Known]) -> None:
+        """Drops these facts, except the values among them."""
+        self.facts = [fact for fact in self.facts if fact not in facts or value_given(fact.claim)]
+
     def forget(self, names: Collection[str]) -> None:
         """Drops all that is known of the names, and of the calls that hold them."""
         self.facts = [fact for fact in self.facts if fact.names.isdisjoint(names)]
@@ -86,6 +96,13 @@ class Context:
             return self._before_inequality(claim)
         wanted, found = set(names_in(claim)), list[Known]()
         waiting = [fact for fact in reversed(self.facts) if fact.claim.relation in ("=", "or")]
+        # An older fact with functions of its own seldom helps, and slows the search.
+        own = _functions(claim)
+        waiting[1:] = [
+            f
+            for f in waiting[1:]
+            if value_given(f.claim) or _functions(f.claim) <= own or is_name(f.claim.lhs)
+        ]
         fixed = set[str]()
         while len(found) < _MOST_USED:
             open_ = wanted - fixed

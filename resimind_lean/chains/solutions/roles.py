@@ -18,10 +18,12 @@ from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.links import ReadLink, read_links
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.reading.vocabulary import Doubt
-from resimind_lean.terms.term import Claim, has_calls, is_name
+from resimind_lean.search.clock import Limit
+from resimind_lean.terms.term import Claim, has_calls, is_name, joined
 from resimind_lean.terms.values import Probe
 
-_SECONDS_ALONE, _SECONDS_IN_CONTEXT = 2.0, 0.15  # For one search. An answer has many formulas.
+_SECONDS = 2.0  # For one search. An answer has many formulas.
+_STEPS = 400  # For one with unknowns: some 50 ms, and the same verdict however busy the machine is.
 _MOST_SEEN = 60
 _HOLDS = ("proved", "conditional")
 _PLAIN_NUMBER = re.compile(r"[-\d.,% ]*|\\(?:boxed|[dt]?frac)[\d{}]*")
@@ -49,17 +51,21 @@ class Judge:
         self.context = Context()
         self._seen = deque[Claim](maxlen=_MOST_SEEN)
         """The latest links with unknowns, whatever their scope."""
+        self._listed: list[tuple[int, Claim]] = []
 
     def _decide(self, claim: Claim, hyps: Sequence[Claim] = ()) -> Pending:
-        seconds = _SECONDS_IN_CONTEXT if hyps else _SECONDS_ALONE
         hyps = tuple(dict.fromkeys(hyps))
-        return self._kernel.decide(claim, hyps, seconds=seconds, thorough=False, eager=False)
+        with Limit(_SECONDS, steps=_STEPS if hyps or names_in(claim) else None):
+            return self._kernel.decide(claim, hyps, seconds=_SECONDS, thorough=False, eager=False)
 
     def link(self, place: Place, link: ReadLink) -> Judged:
         """Returns the role of one link, and brings the context up to date."""
         if not link.place and not place.formula.continues and self._defines_function(place, link):
             return Judged("definition")
         claim, defined_by = self.context.resolved(link.claim)
+        if link.left.may_go_on or link.right.may_go_on:
+            self.context.forget(names_in(claim))
+            return Judged("skipped", note="the words beside it may belong to it")
         if not names_in(claim):
             judged = self._closed(place, link, claim)
         elif claim.relation == "=" and Probe().value(claim.difference()) == 0:
@@ -140,11 +146,11 @@ class Judge:
     def _open(self, place: Place, link: ReadLink, claim: Claim) -> Judged:
         context, names = self.context, names_in(claim)
         judged = self._in_context(place, link, claim) if place.step else None
-        is_loose = link.left.may_go_on or link.right.may_go_on or Doubt.COUNTING in link.doubts
-        if "@2:error" in claim.lhs or is_loose or (judged and judged.role == "skipped"):
+        is_loose = "@2:error" in claim.lhs or Doubt.COUNTING in link.doubts
+        if is_loose or (judged and judged.role == "skipped"):
             context.forget(names)
         elif place.is_listed and claim.relation != "or":
-            context.forget(names if judged is None else ())
+            judged = judged or self._among_alternatives(place, claim)
         elif not cues.QUALIFIES.match(place.formula.after):
             is_unfinished = not _PLAIN_NUMBER.fullmatch(place.formula.piece.members[-1].text or "")
             context.add(
@@ -161,26 +167,46 @@ class Judge:
         is_named = claim.relation == "=" and is_name(claim.lhs) and claim.lhs[0] not in claim.rhs
         return judged or Judged("definition" if is_named else "given")
 
+    def _among_alternatives(self, place: Place, claim: Claim) -> Judged | None:
+        """The last of `x = 2` or `x = 3` is a claim, if together they follow."""
+        self._listed = [
+            *(each for each in self._listed if each[0] == place.origin),
+            (place.origin, claim),
+        ]
+        facts = self.context.bearing_on(claim)
+        if len(self._listed) > 1 and facts:
+            pending = self._decide(joined("or", [each for _, each in self._listed]), _stated(facts))
+            if pending.likely in _HOLDS:
+                return Judged("claim", pending, tuple(fact.formula for fact in facts))
+        return Judged("given")
+
     def _in_context(self, place: Place, link: ReadLink, claim: Claim) -> Judged | None:
         """The link as a claim, if it follows from the facts or is an error."""
         context, names = self.context, names_in(claim)
         facts = context.bearing_on(claim)
+        if any(fact.claim == claim for fact in context.facts):
+            return None
+        if len(facts) > 1 and names <= facts[0].names:  # Most lines follow from the one before.
+            direct = self._decide(claim, [*link.implied, *_stated(facts[:1])])
+            if direct.likely in _HOLDS:
+                return Judged("claim", direct, (facts[0].formula,))
+        if place.is_listed and facts and facts[0].names <= names:
+            facts = facts[:1]  # A root may be listed first, and ruled out by older facts later.
         known = frozenset().union(*(fact.names for fact in facts))
         function = context.functions.get(link.claim.lhs[-1])
         is_restated = (
             function and not link.place and accusing.restates_function(place, link, function)
         )
-        uses, pending = tuple(fact.formula for fact in facts), None
+        uses = tuple(fact.formula for fact in facts)
+        pending = None
         if names <= known:
-            hyps = [
-                *link.implied,
-                *(each for fact in facts[::-1] for each in (*fact.implied, fact.claim)),
-            ]
-            pending = self._decide(claim, hyps)
+            pending = self._decide(claim, [*link.implied, *_stated(facts)])
             if pending.likely in _HOLDS:
                 return Judged("claim", pending, uses)
             if pending.likely == "vacuous":
                 context.forget(known)
+            elif pending.likely == "unknown" and len(facts) > 1:
+                context.drop(facts[1:])  # They would only slow the next search too.
         is_law = accusing.is_offered_as_identity(place, link, claim, context.facts) or (
             is_restated and claim.relation == "="
         )
@@ -228,6 +254,11 @@ class Judge:
             if self._decide(facts[0].claim, [*others, claim]).likely == "refuted":
                 return self._accused(place, link, judged._replace(note=NO_REWRITING))
         return None
+
+
+def _stated(facts: Sequence[Known]) -> list[Claim]:
+    """The facts as hypotheses, the oldest first."""
+    return [each for fact in facts[::-1] for each in (*fact.implied, fact.claim)]
 
 
 def _plainly(pending: Pending) -> Judged:

@@ -58,16 +58,20 @@ class Sampler:
                 found.append(point)
                 yield {name[1:]: term for name, term in point.items()}
 
-    def _branch(self, claim: Claim) -> list[Claim]:
+    def _branch(self, claim: Claim, attempt: int) -> list[Claim]:
         """The comparisons in one way for the claim to hold."""
         if claim.relation not in CONNECTIVES:
             return [] if claim == is_integer(claim.rhs) else [claim]
         parts = claim.parts(claim.relation)
-        chosen = parts if claim.relation == "and" else [self._chance.choice(parts)]
-        return [each for part in chosen for each in self._branch(part)]
+        chosen = (
+            parts
+            if claim.relation == "and"
+            else [parts[attempt] if attempt < len(parts) else self._chance.choice(parts)]
+        )
+        return [each for part in chosen for each in self._branch(part, attempt)]
 
     def _point(self, attempt: int) -> Point | None:
-        comparisons = [each for claim in self._claims for each in self._branch(claim)]
+        comparisons = [each for claim in self._claims for each in self._branch(claim, attempt)]
         free, point = list(self._names), Point()
         values: dict[str, Number] = {}
         if attempt % 2:

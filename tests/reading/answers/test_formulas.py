@@ -75,7 +75,7 @@ def test_arithmetic_keeps_its_value_however_it_is_dressed():
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_paragraphs_are_steps_with_any_line_ends(ending):
-    text = "\ufeffOne.\n\n\n```text\na\n\nb\n```\n \nThree.".replace("\n", ending)
+    text = "\ufeffOne.\n\n\n```python\na\n\nb\n```\n \nThree.".replace("\n", ending)
     assert [step.line for step in steps_of({"solution": text})[1:]] == [1, 4, 10]
 
 

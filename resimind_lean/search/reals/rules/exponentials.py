@@ -37,7 +37,7 @@ def of_fine_radical(scope: "Scope", a: Expr, p: Expr, q: Expr) -> Fact | None:
 def of_pow(scope: "Scope", a: Expr, b: Expr) -> Fact | None:
     """Rewrites a power whose exponent was not written as a numeral."""
     whole, base, exponent = power(a, b), number(a), number(b)
-    if base == -1:
+    if base == -1 and (exponent is None or abs(exponent) > LARGEST_EXPONENT):
         return law("neg_one_pow", whole.equals(1 - 2 * applied("mod", b, 2)), b, scope.whole(b))
     if base == 0 and exponent != 0:
         return law("zero_pow", whole.equals(0), b, scope.need(b > 0))
