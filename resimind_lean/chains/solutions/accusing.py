@@ -15,6 +15,7 @@ from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.search.algebra import Ring
 from resimind_lean.search.clock import GaveUp
+from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.term import ZERO, Claim, has_calls, is_name, summands, variables
 
@@ -54,6 +55,8 @@ def may_be_trial(place: Place, link: ReadLink, claim: Claim, seen: Collection[Cl
     is_denied = any(map(cues.DENIES.search, (formula.after, formula.before[-_CLOSE_BY:])))
     if claim.relation != "=" or claim.lhs[-1] == "@2:divides":
         return is_denied and claim.lhs[-1] != "@2:error"
+    if is_number(claim.lhs) and link.left.units and link.left.units != link.right.units:
+        return True  # It converts one thing into another.
     if is_number(claim.lhs) and is_number(claim.rhs) and not link.place:
         return True
     is_target = any({*claim[1:]} & {*each[1:]} for each in seen if not value_given(each))
@@ -76,28 +79,28 @@ def is_offered_as_identity(
         or is_said_to_fail(place, link)
     ):
         return False
-    words = (
-        f"{place.formula.lead} " if len(place.formula.before.strip()) < 2 else place.formula.before
-    )
-    if (
-        _is_inner(place, link)
-        or cues.NAMES_A_LAW.search(words[-40:])
-        or cues.FOR_ALL.match(place.formula.after)
-    ):
+    formula = place.formula
+    words = formula.before if re.search("[a-z]", formula.before) else formula.lead
+    if cues.NAMES_A_LAW.search(words[-40:]) or cues.FOR_ALL.match(formula.after):
+        return not link.doubts
+    # A slip leaves some terms right. The sides of an equation to solve seldom share one.
+    differing, terms = _compared(claim)
+    if not has_calls(claim[1:]) and differing >= terms > 1:
+        return False
+    if _is_inner(place, link):
         return True
-    if _is_multiplied_out(claim) and not _is_stated(place, link) and _is_nearly_identity(claim):
+    is_near = 2 * differing <= terms and not has_calls(claim[1:])
+    if _is_stated(place, link):
+        return False
+    if is_near and _is_multiplied_out(claim):
         return True
     # After an equation in the same unknowns, "simplifying" rewrites that equation.
     related = [fact for fact in facts if fact.names & left and not value_given(fact.claim)]
-    if (
-        (related and related[-1].formula >= place.origin - 1)
-        or cues.SOLVES.search(words)
-        or _is_stated(place, link)
-    ):
+    if (related and related[-1].formula >= place.origin - 1) or cues.SOLVES.search(words):
         return False
     if cues.EXPANDS.search(words[-2 * _CLOSE_BY :]):
-        return True
-    return place.is_left_alone and not related and _is_nearly_identity(claim)
+        return is_near or place.is_left_alone
+    return is_near and place.is_left_alone and not related
 
 
 def _is_multiplied_out(claim: Claim) -> bool:
@@ -106,14 +109,21 @@ def _is_multiplied_out(claim: Claim) -> bool:
     return fewer == 1 and more >= _LONG_SUM
 
 
-def _is_nearly_identity(claim: Claim) -> bool:
-    """Whether most terms cancel, which they seldom do in an equation that is worth stating."""
+def _compared(claim: Claim) -> tuple[int, int]:
+    """In how many terms the sides differ over a common divisor, and how many they have in all."""
     with suppress(GaveUp, ZeroDivisionError):
         ring = Ring(claim[1:])
         left, right = ring.ratio(claim.lhs), ring.ratio(claim.rhs)
-        if left.below is None and right.below is None and not has_calls(claim[1:]):
-            return 2 * len((left - right).above) <= max(len(left.above), len(right.above))
-    return False
+        shared = left.denominator.gcd(right.denominator)
+        a, b = left.above * (right.denominator / shared), right.above * (left.denominator / shared)
+        return len(a - b), len({*a.monoms(), *b.monoms()})
+    return 2, 2
+
+
+def is_linear(claim: Claim) -> bool:
+    """Returns whether it has one unknown, which is under no power, divisor or function."""
+    is_plain = not any(token[0] in "@^" for token in claim.lhs + claim.rhs)
+    return is_plain and len(names_in(claim)) == 1 and not variables(divisors(claim[1:]))
 
 
 def is_derived(
@@ -140,9 +150,23 @@ def is_derived(
     ):
         return False
     if not value_given(newest.claim):
-        return is_inferred or is_next_line
+        return is_inferred or (is_next_line and (bool(name) or _carries_over(newest.claim, claim)))
+    if all(value_given(fact.claim) for fact in facts):
+        # Values that are put in make a chain that is worked out, as in `b^2 - 4ac = 9 + 40 = 49`.
+        is_inferred |= (
+            len(place.formula.piece.relations) > 1
+            and not variables([claim.rhs])
+            and not is_number(claim.rhs)
+        )
+    is_inferred |= is_next_line and bool(name) and not place.is_listed
     # After `x = -1`, `y = 3x - 1` is a new line and no longer about that point.
     return is_inferred and not (is_name(claim.lhs) and variables([claim.rhs]) and not link.place)
+
+
+def _carries_over(before: Claim, after: Claim) -> bool:
+    """Whether a line keeps a number of the one above, as a step does and the next exercise need not."""
+    first, second = ({t for t in each.as_term() if t.isdigit()} for each in (before, after))
+    return bool(first & second) or len(names_in(before)) > 1
 
 
 def _size(claim: Claim) -> int:
@@ -189,9 +213,17 @@ def is_rewriting(
     is_next = newest.formula == place.number - 1 and place.origin == place.number
     if not (stands_alone and is_next) or newest.names != names_in(claim) or _is_stated(place, link):
         return False
-    if cues.REWRITES.search(place.formula.lead) or place.is_working:
-        return True
     lead = place.formula.lead
+    if (claim.relation[0] in "<>") != (newest.claim.relation[0] in "<>") or claim.relation == "!=":
+        return False
+    if cues.REWRITES.search(lead):
+        return True
+    if not re.search("[a-zA-Z]", lead) and (place.is_working or is_linear(newest.claim)):
+        return (
+            _carries_over(newest.claim, claim)
+            and claim.relation[0] in "=<>"
+            and not (_has_sibling(claim, seen) and not place.is_working)
+        )
     keeps_a_side = claim.lhs == newest.claim.lhs or (
         claim.rhs == newest.claim.rhs and claim.rhs != ZERO
     )

@@ -41,7 +41,9 @@ def _sides(claim: Claim, point: Mapping[str, Term]) -> list[fmpq]:
 
 
 def _decimals(terms: Sequence[Term]) -> list[str]:
-    return [t.text for term in terms for t in term if isinstance(t, Spelled) and "." in t.text]
+    return [
+        t.text for term in terms for t in term if isinstance(t, Spelled) and {*".%"} & {*t.text}
+    ]
 
 
 def _last_place(term: Term) -> fmpq | None:
@@ -69,7 +71,10 @@ def _is_rounded(claim: Claim, hyps: Sequence[Claim], left: fmpq, right: fmpq) ->
     if any(each[-2:] in ("33", "66", "67") and len(each) < 4 for each in figures):
         return gap <= size * _COARSE_ERROR
     has_constant = bool(_decimals(pair)) and any(token[0] == "@" for side in pair for token in side)
-    is_inexact = any(len(each) > 2 for each in figures) or has_constant or is_approximate
+    is_solved = bool(hyps and _decimals([claim.rhs]))
+    is_inexact = (
+        any(len(each) > 2 for each in figures) or has_constant or is_approximate or is_solved
+    )
     return is_inexact and gap <= size * _FINE_ERROR
 
 
@@ -99,11 +104,20 @@ def excuse_for(
         return "its units may convert it"
     if abs(ratio - 100) < 1 and ("%" in written or re.search(r"percent|%|cents", step)):
         return "a percentage may be written as a plain number"
+    if re.search(
+        r"(?:^|[-+])[^-+%]*\d[^-+%]*[-+]\s*[\d.]+\s*\\?%\s*$", link.left.text or ""
+    ) and "%" not in (link.right.text or ""):
+        return "the percentage may be of the amount before it"
     if ratio in cues.CONVERSIONS and any(stems & family for family in cues.MEASURES):
         return "its units may convert it"
     if ("°" in written or "circ" in written) and _may_be_angles(left, right, ratio):
         return "it may compare directions, or degrees with a plain number"
-    if right.q == 1 and left.q != 1 and abs(left - right) < 1 and cues.ROUNDS.search(step):
+    if (
+        right.q == 1
+        and left.q != 1
+        and abs(left - right) < 1
+        and (cues.ROUNDS.search(step) or (link.right.units and claim.lhs[-1] == "/"))
+    ):
         return "it may be rounded to a whole number"
     if (
         left.q == right.q == 1

@@ -18,6 +18,7 @@ from resimind_lean.lean.worker import Allowance
 from resimind_lean.reading.answers.answer import Step, steps_of
 from resimind_lean.reading.answers.links import read_links
 from resimind_lean.reading.answers.places import Place, places_in
+from resimind_lean.reading.fields import FORMS
 from resimind_lean.reading.rows import Row, printable
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.search.clock import GaveUp, Limit, check_time
@@ -27,7 +28,9 @@ _ROLES: tuple[Role, ...] = ("claim", "definition", "given", "skipped")
 
 def is_solution(row: Row) -> bool:
     """Returns whether the row holds a whole answer, and not a chain."""
-    return row.fields.get("solution") is not None
+    return "solution" in row.fields and (
+        row.fields["solution"] is not None or not any(map(row.fields.get, FORMS))
+    )
 
 
 class _Entry(NamedTuple):

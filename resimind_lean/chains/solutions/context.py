@@ -67,6 +67,8 @@ class Context:
     facts: list[Known] = field(default_factory=list)
     functions: dict[str, Function] = field(default_factory=dict)
     scope: int = 0
+    unreal: set[str] = field(default_factory=set)
+    """Unknowns whose equations had no real solution."""
 
     def open_scope(self) -> None:
         """Ends whatever was supposed or derived since the first scope opened."""

@@ -22,8 +22,12 @@ from resimind_lean.search.clock import Limit
 from resimind_lean.terms.term import Claim, has_calls, is_name, joined
 from resimind_lean.terms.values import Probe
 
-_SECONDS = 2.0  # For one search. An answer has many formulas.
-_STEPS = 400  # For one with unknowns: some 50 ms, and the same verdict however busy the machine is.
+_SECONDS = 1.0  # For one search. An answer has many formulas.
+_STEPS = 900  # For one with unknowns: a tenth of a second, and the same verdict however busy the machine is.
+_UNSAFE = frozenset(
+    (Doubt.COUNTING, Doubt.BRACKET, Doubt.DIVISION, Doubt.DEGREES, Doubt.ARGUMENT, Doubt.REMAINDER)
+)
+"""Doubts with which a formula must not become a fact, since later ones would be judged by a guess."""
 _MOST_SEEN = 60
 _HOLDS = ("proved", "conditional")
 _PLAIN_NUMBER = re.compile(r"[-\d.,% ]*|\\(?:boxed|[dt]?frac)[\d{}]*")
@@ -92,7 +96,7 @@ class Judge:
 
     def _defines_function(self, place: Place, link: ReadLink) -> bool:
         known = self.context.functions.get(link.claim.lhs[-1])
-        if cues.QUALIFIES.match(place.formula.after):
+        if cues.QUALIFIES.match(place.formula.after) or cues.RESTRICTS.search(place.formula.before):
             return False
         # A second formula for a function simplifies the first, or else takes its place.
         if known and Probe().value(self.context.resolved(link.claim)[0].difference()) == 0:
@@ -118,6 +122,10 @@ class Judge:
         pending = judged.pending
         assert pending
         claim = pending.goal
+        if not self.context.unreal.isdisjoint(names_in(claim)):
+            return Judged("skipped", note="its unknowns may be complex")
+        if cues.QUOTES_A_MISTAKE.search(place.formula.before):
+            return Judged("skipped", note="the text quotes it as a mistake")
         if note := arithmetic.excuse_for(
             place.formula, link, place.text, claim, pending.hyps, pending.point or {}
         ):
@@ -146,7 +154,7 @@ class Judge:
     def _open(self, place: Place, link: ReadLink, claim: Claim) -> Judged:
         context, names = self.context, names_in(claim)
         judged = self._in_context(place, link, claim) if place.step else None
-        is_loose = "@2:error" in claim.lhs or Doubt.COUNTING in link.doubts
+        is_loose = "@2:error" in claim.lhs or not _UNSAFE.isdisjoint(link.doubts)
         if is_loose or (judged and judged.role == "skipped"):
             context.forget(names)
         elif place.is_listed and claim.relation != "or":
@@ -205,6 +213,7 @@ class Judge:
                 return Judged("claim", pending, uses)
             if pending.likely == "vacuous":
                 context.forget(known)
+                context.unreal |= known
             elif pending.likely == "unknown" and len(facts) > 1:
                 context.drop(facts[1:])  # They would only slow the next search too.
         is_law = accusing.is_offered_as_identity(place, link, claim, context.facts) or (
@@ -251,7 +260,8 @@ class Judge:
         elif accusing.is_rewriting(place, link, claim, facts[0], self._seen):
             # Dividing by a factor or taking a root gives a stronger equation, and that is no slip.
             others = [each for each in hyps if each != facts[0].claim and each.relation != "="]
-            if self._decide(facts[0].claim, [*others, claim]).likely == "refuted":
+            is_bound = claim.relation[0] in "<>" and accusing.is_linear(facts[0].claim)
+            if is_bound or self._decide(facts[0].claim, [*others, claim]).likely == "refuted":
                 return self._accused(place, link, judged._replace(note=NO_REWRITING))
         return None
 

@@ -40,7 +40,9 @@ def steps_of(fields: Mapping[str, Any], *, tex: bool = False, line: int = 1) -> 
         raise ReadError(f"the answer is longer than the limit of {MAX_CHARACTERS:,} characters")
     if any("\0" in text for text in texts):
         raise ReadError(NOT_UTF8)
-    texts = [re.sub(r"\r\n?", "\n", text).replace("\ufeff", " ") for text in texts]
+    texts = [
+        re.sub(r"\r\n?", "\n", text).removeprefix("\ufeff").replace("\ufeff", " ") for text in texts
+    ]
     if isinstance(solution, str):
         return [
             _step(texts[0]),

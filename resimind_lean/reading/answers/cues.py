@@ -59,13 +59,13 @@ OPENS_SCOPE = _any(
     possibilit alternativ another either otherwise example instance similarly likewise again instead
     re-?(?:evaluat|examin|calculat|check|consider|visit|assess) correct wlog without_loss take\b taking_§
     choos(?:e|ing)_§ consider for_§ for_the\b for_(?:first|second|third|other|next|point|root|solution|each) at_§ with_§
-    all_(?:the_)?(?:solutions|roots|values) summar conclusion
+    all_(?:the_)?(?:other|solutions|roots|values) solving_the_(?:first|second|third|other) summar conclusion
     (?:set|setting|substitute|put|putting|letting|plug|plugging|substitut\w+|using|use)_(?:in_|back_)?§"""
 )
 """Before a formula, where `§` stands for it or for another: what was supposed so far no longer holds."""
 SETS = _any(
     r"""let\b denot defin set(?:ting)?\b given need want must should requir such_that so_that where\b whether
-    roots_of to_(?:find|show|prove|solve|get|have|make|satisfy) satisf condition constraint equat(?:e|ing) know
+    roots?_of ignor to_(?:find|show|prove|solve|get|have|make|satisfy) satisf condition constraint equat(?:e|ing) know
     recall formula original problem have_to for_which intersect"""
 )
 """Before a formula in its sentence: it is stated, and need not follow from anything."""
@@ -76,13 +76,13 @@ DENIES = _any(
 )
 """Near a formula: the text may itself say that it is false."""
 CONTRADICTS = _any(
-    r"""contradict absurd impossib false untrue inconsisten incorrect wrong mistake \? ✗ ❌ no_solution
+    r"""contradict absurd impossib false untrue inconsisten incorrect wrong mistake \? ✗ ❌ no_solution (?<=\n)no\b
     (?:not|n't|never|cannot)_(?:a_|be_|the_)?(?:true|equal|possible|valid|correct|hold|satisf|work|match|case)"""
 )
 """After an equation: the text says that it is false, and not just that its value is unwanted."""
 INFERS = _any(
     r"""so\b then\b thus hence therefore gives? get\b obtain yield find\b leads? impl(?:y|ies) means becomes results? follows
-    (?:long)?(?:left)?rightarrow iff\b => ⇒ ⟹ simplif solv substitut expand factor combin rearrang distribut rewrit
+    (?:long)?(?:left)?rightarrow iff\b => ⇒ ⟹ ∴ simplif solv substitut expand factor combin rearrang distribut rewrit
     (?:add|subtract|multiply|divid)(?:e|ing)?\b both_sides squar(?:e|ing)\b calculat comput evaluat plug"""
 )
 """Before a formula: it has been worked out from others."""
@@ -93,6 +93,12 @@ EXPANDS = _any(
 NAMES_A_LAW = _any(r"identity partial_fraction expansion property")
 """Directly before an equation: it is meant to hold for all values."""
 DIVIDES = _any("divid synthetic quotient")
+QUOTES_A_MISTAKE = _any(
+    r"(?:mistake|error|wrong|incorrect|tempting)_(?:is_|would_be_)?to thinks?_that mistakenly not_true_that"
+)
+"""Before a formula in its sentence: somebody else would write it."""
+RESTRICTS = _any(r"if\b when\b since\b odd\b even\b otherwise")
+"""Before `f(n) = …` in its sentence: that may hold for some `n` only."""
 SIMPLIFIES = _any("simplif")
 ARROW = _any(r"(?:long)?(?:left)?rightarrow implies\s*$ iff\b => ⇒ ⟹")
 IS_A_ROOT = re.compile(r"\s*(?:is (?:a|one|the)|are(?: the)?) (?:root|solution)")

@@ -17,6 +17,7 @@ _OF_FORMULAS = frozenset(
     places place rounded cent sin cos tan cot sec csc log ln exp sqrt pi""".split()
 )
 _WORDS = re.compile(r"(?<![\w(])[^\W\d]{2,}(?:[ ,:']+[^\W\d]+\b(?![(\d]))+")
+_MARKDOWN = re.compile(r"\s*(?:\*\*|\\[\[(]|\$\$)")
 _SHORTEST_SENTENCE = 3  # Words in a row. Fewer may be a title, or a number's unit.
 
 
@@ -47,4 +48,4 @@ def is_sentence(line: str) -> bool:
 
 def is_answer(text: str) -> bool:
     """Returns whether pasted text is a whole answer, and not a list of chains."""
-    return any(is_sentence(line) or line.lstrip().startswith("**") for line in text.splitlines())
+    return any(is_sentence(line) or _MARKDOWN.match(line) for line in text.splitlines())

@@ -28,9 +28,9 @@ _REMAINDER = re.compile(
     r"(?:[\s,($]|\\[][(),;]|\\q?quad|\\text\s*\{)*(?:with\s(?:a\s)?)?(?:remainder|R|rem\.?)(?:\sof)?"
     r"(?:[\s}$]|\\[(,;]|\\q?quad)*(\d+(?:,\d{3})*)\b(?!\.\d|\s?[-+*/^])"
 )
-_GOES_BEFORE = re.compile(r"(?:[\d%§]\s(?:of|times|plus|minus)|[\d§]\s?[-+×/*])\s*$")
+_GOES_BEFORE = re.compile(r"(?:[\d%§]\s(?:of|times|plus|minus)|[\d§] ?[-+×/*]) *$")
 _GOES_AFTER = re.compile(
-    r"\s*(?:%|[-+×/*]\s?[\d§]"
+    r" *(?:%|[-+×/*] ?[\d§]"
     r"|(?:per ?cent|hundred|thousand|\w+illion|dozen|cents|times|(?:with\s(?:a\s)?)?remainder|R\s?\d)\b)"
 )
 
@@ -75,7 +75,7 @@ def formulas_in(
     gaps = [re.sub(r"[ \t]+", " ", gap) for gap in gaps]
     words = FORMULA.join(gaps)
     ends = [end.end() for end in _SENTENCE_END.finditer(words)]
-    place = -1
+    place, is_whole = -1, False
     for piece, (gap, trail) in zip(pieces, pairwise(gaps), strict=True):
         place += len(gap) + 1
         sentence = bisect_right(ends, place)
@@ -93,7 +93,12 @@ def formulas_in(
                 piece._replace(relations=(previous.relations[-1], *piece.relations)),
                 True,
             )
-        elif previous and not previous.relations and not piece.relations and EQUALS.fullmatch(gap):
+        elif (
+            previous
+            and not (previous.relations or piece.relations)
+            and EQUALS.fullmatch(gap)
+            and is_whole
+        ):
             members.insert(0, _last(previous))
             piece, continues = piece._replace(relations=("=",)), True
         if piece.is_latex and _GOES_BEFORE.search(before[-12:]) and not continues:
@@ -105,6 +110,9 @@ def formulas_in(
                 remainder=remainder[1].replace(",", ""), may_go_on=False
             )
         is_latex = piece.is_latex or (continues and bool(previous and previous.is_latex))
+        is_whole = (
+            not re.search(r"\b(?:of|by|in|at|for|to)\s*$", gap[-8:]) or continues
+        )  # Not so in "the divisors of 6".
         previous = piece._replace(members=tuple(members), is_latex=is_latex)
         yield Formula(previous, gap, before, after, trail, continues)
 

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 _PARAGRAPH = r"(?:(?!\n[ \t]*\n)[^\\$]|\\.)"
 _MARKED = re.compile(
-    r"(?P<code>^[ \t]*```(?!math|latex|tex|\s)[^\n]*\n.*?(?:^[ \t]*```|\Z)|\[asy\].*?(?:\[/asy\]|\Z))"
+    r"(?P<code>^[ \t]*```(?!math|latex|tex|\s)[^\n]*\n.*?(?:^[ \t]*```|\Z)"
+    r"|\[asy\].*?(?:\[/asy\]|\Z)|\\begin\{tabular\}.*?(?:\\end\{tabular\}|\Z))"
     r"|^[ \t]*```(?:math|latex|tex)\n(?P<fenced>.*?)(?:^[ \t]*```|\Z)"
     r"|(?P<block>\\begin\{(?P<name>(?:align|alignat|equation|eqnarray|gather|multline|flalign)\*?|aligned)\}"
     r"(?:(?!\n[ \t]*\n|\\begin\{(?P=name)\}|\\end\{(?P=name)\}).)*+(?:\\end\{(?P=name)\})?)"

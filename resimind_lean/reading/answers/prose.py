@@ -15,7 +15,7 @@ MASK = "\x01"
 """Stands for each character of a marked span."""
 _DECORATION = re.compile(
     r"^[ \t]*(?:(?:[-*+•>]|\d{1,3}[.)]|\(?[a-h]\)|\(\d{1,2}\)|#+)[ \t]+)+"
-    r"|(?<![\w)])\*\*|\*\*(?![\d(])|`+|(?<= )\((?:\d{1,2}|[ivx]+)\)[ \t]*$(?<![-+*/×=] \(\d\))",
+    r"|\b(?i:step) \d+ [-–—] |(?<![\w)])\*\*|\*\*(?![\d(])|`+|(?<= )\((?:\d{1,2}|[ivx]+)\)[ \t]*$(?<![-+*/×=] \(\d\))",
     re.MULTILINE,
 )
 _STRAY_LATEX = re.compile(r"\\boxed\{(?P<boxed>[^{}]*)\}|\\(?:times|cdot|div)\b")
@@ -54,6 +54,7 @@ def pieces_in_prose(text: str) -> Iterator[Piece]:
     text = _IN_WORDS.sub(lambda words: _SYMBOLS[words.lastgroup or ""].center(len(words[0])), text)
     text = blanked(_LABEL, blanked(_DECORATION, text))
     clause: list[Token] = []
+    above: list[Token] = []  # The line before, if it has no relation.
     for match in TOKEN.finditer(f"{text}\n"):
         is_argument = (
             match[0] == ","
@@ -63,13 +64,17 @@ def pieces_in_prose(text: str) -> Iterator[Piece]:
             kind = "operator" if is_argument else match.lastgroup or ""
             clause.append(Token(kind, match[0], *match.span()))
             continue
-        for piece in _pieces(clause) if any(token.kind == "relation" for token in clause) else ():
+        has_relation = any(token.kind == "relation" for token in clause)
+        if above and clause and clause[0].kind == "relation":
+            start, member = _tail(above, 0)
+            yield Piece(start, above[-1].end, (member,), (), False)
+        for piece in _pieces(clause) if has_relation else ():
             if not (piece := _without_idle_words(piece)).relations:
                 continue
             # A calculator note is a formula of its own, so the one round it ends before it.
             inside = (note.start() for note in notes if piece.start < note.start() < piece.end)
             yield _beside_markup(piece._replace(end=next(inside, piece.end)), text)
-        clause = []
+        above, clause = (clause if match[0] == "\n" and not has_relation else []), []
 
 
 def _without_idle_words(piece: Piece) -> Piece:
@@ -132,6 +137,15 @@ def _head(part: Sequence[Token], default: int) -> tuple[int, Member, bool]:
     return runs[0].end, Member(runs[0].text, runs[0].units, may_go_on=goes_on), not rest
 
 
+def _is_share(run: Run) -> bool:
+    """`1/4 of the oranges` is no number."""
+    return (
+        run.units[:1] == ("of",)
+        and bool(re.fullmatch(r"[\d ()+./%]+", run.text))
+        and bool(re.search("[/%]", run.text))
+    )
+
+
 def _joins(tokens: Sequence[Token]) -> bool:
     return any(token.text.lower() in JOINS_NUMBERS for token in tokens)
 
@@ -143,7 +157,9 @@ def _tail(part: Sequence[Token], default: int) -> tuple[int, Member]:
     run = next((run for run in runs_in(part)[-1:] if run.last == len(part)), None)
     before = part[max(run.first - _NEARBY, 0) : run.first] if run else ()
     if run and _is_arithmetic(run, before):
-        goes_on = any(token.kind == "number" for token in before) or _joins(before[-1:])
+        goes_on = (
+            any(token.kind == "number" for token in before) or _joins(before[-1:]) or _is_share(run)
+        )
         return part[run.first].start, Member(run.text, run.units, may_go_on=goes_on)
     first = max(
         (p + 1 for p, token in enumerate(part) if token.text.lower() in _BEFORE_A_NAME), default=0
@@ -162,7 +178,7 @@ def _is_arithmetic(run: Run, before: Sequence[Token]) -> bool:
         return not (before or run.units)
     if not before:
         return True
-    follows_verb = before[-1].text.lower() in (*LINKING, "solve", "have")
+    follows_verb = before[-1].text.lower() in (*LINKING, "solve", "have", "simplify", "expand")
     if (len(run.text) == 1 and run.text.isupper()) or run.text[0] in "-+−–":
         return follows_verb
     return before[-1].kind in ("word", "open")

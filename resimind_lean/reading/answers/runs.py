@@ -10,7 +10,7 @@ from resimind_lean.reading.words import APPLIED, CONSTANTS, FUNCTIONS, GREEK, UN
 TOKEN = re.compile(
     r"(?P<number>(?:\\?[$€£] ?)?(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+|(?<![\w.])(?=\.\d))"
     r"(?:\.\d+)?(?:\.\.\.|…)?(?: ?\\?%|°|[½⅓⅔¼¾])?|[½⅓⅔¼¾])"
-    r"|(?P<end>==?>|->|[⇒⟹→⇔]|[,;?\n\"]|[.:](?!\d)|(?<!\d):|\x01+)"
+    r"|(?P<end>==?>|->|[⇒⟹→⇔∴]|[,;?\n\"]|[.:](?!\d)|(?<!\d):|\x01+)"
     r"|(?P<relation>[<>]=|(?<= )!=|==?|[<>≠≤≥≈≡≐])"
     r"|(?P<word>[^\W\d_²³](?:[^\W\d_²³]|(?<=[a-z]{2})['’-](?=[a-z]))*(?:_\w+|[₀-₉]+|(?<!\w\w)(?<![\d ]x)\d+)?'*)"
     r"|(?P<operator>\*\*|[-+*/×÷·−–^±√])|(?P<postfix>[!²³])|(?P<open>[(\[])|(?P<close>[)\]])|(?P<other>\S)"
@@ -22,6 +22,7 @@ _GLUED_UNITS = frozenset((*(unit for unit in UNITS if len(unit) > 1), *_ORDINALS
 _LETTER_UNITS = frozenset("a A I m g s h l L".split())
 _CALLED = FUNCTIONS | APPLIED - {"min", "sum", "product", "sign", "diff"}
 _MOST_UNIT_WORDS = 8
+_DEEPEST = 12  # Brackets in prose. Each that is left open costs a new start.
 
 _Use = Literal["operand", "operator", "times", "unit"] | None
 """What a token does: it ends an operand, awaits one, multiplies in words, or is dropped."""
@@ -78,6 +79,8 @@ class _Reader:
         use: _Use = "operator"
         end = 0
         for place in range(self._first, len(self._tokens)):
+            if self._depth > _DEEPEST:
+                break
             token, is_glued = self._at(place), self._is_glued(place)
             use = (
                 self._operand(place) if use in ("operator", "times") else self._after_operand(place)
@@ -142,6 +145,10 @@ class _Reader:
             token.kind == "number" and last.isdigit() and following.text == "/" and not self._words
         )
         is_postfix = token.kind == "postfix" and self._is_glued(place)
+        if self._words and (is_postfix or (token.text == "^" and following.text in ("2", "3"))):
+            return "unit"
+        if self._words and self._at(place - 1).text == "^":
+            return "unit"
         if is_mixed or is_postfix or (token.kind == "close" and self._depth):
             return "operand"
         return "operator" if token.kind == "operator" else None
