@@ -11,7 +11,7 @@ from resimind_lean.reading.answers import cues
 from resimind_lean.reading.answers.formulas import Formula
 from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.search.clock import GaveUp
-from resimind_lean.search.reals.numeric import exact_value, value
+from resimind_lean.search.reals.numeric import exact_value
 from resimind_lean.terms.functions import IMAGINARY
 from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, operands, replaced
 
@@ -30,14 +30,21 @@ def is_number(term: Term) -> bool:
     )
 
 
+def _real_value(term: Term) -> fmpq | None:
+    """The value, or very nearly, if the term is a real number."""
+    with suppress(GaveUp, ZeroDivisionError, KeyError):
+        return None if IMAGINARY[0] in term else exact_value(term)
+    return None
+
+
 def _sides(claim: Claim, point: Mapping[str, Term]) -> list[fmpq]:
     """The two sides at a point, or very nearly, if they are real numbers."""
+    if claim.relation in CONNECTIVES:
+        return []
     pair = operands(claim.lhs) if claim.lhs[-1] == "@2:error" else claim[1:]
     values = {f"${name}": tuple(term) for name, term in point.items()}
-    with suppress(GaveUp, ZeroDivisionError, KeyError):
-        if claim.relation not in CONNECTIVES and IMAGINARY[0] not in claim.as_term():
-            return [exact_value(replaced(side, values)) for side in pair]
-    return []
+    sides = [value for side in pair if (value := _real_value(replaced(side, values))) is not None]
+    return sides if len(sides) == len(pair) else []
 
 
 def _decimals(terms: Sequence[Term]) -> list[str]:
@@ -87,13 +94,10 @@ def excuse_for(
     point: Mapping[str, Term],
 ) -> str | None:
     """Returns what else a link may mean that fails at the point. `step` is the text of its step."""
-    cases = [sides for case in claim.parts("or") if (sides := _sides(case, point))]
-    if any(
-        _is_rounded(case, hyps, *sides)
-        for case, sides in zip(claim.parts("or"), cases, strict=False)
-    ):
+    cases = {case: sides for case in claim.parts("or") if (sides := _sides(case, point))}
+    if any(_is_rounded(case, hyps, *sides) for case, sides in cases.items()):
         return "it is right if it is rounded"
-    left, right = cases[0] if cases else (fmpq(0), fmpq(0))
+    left, right = next(iter(cases.values()), (fmpq(0), fmpq(0)))
     units = [unit for member in formula.piece.members for unit in member.units]
     written = f"{link.left.text} {link.right.text}"
     ratio = max(abs(left), abs(right)) / min(abs(left), abs(right)) if left and right else fmpq(0)
@@ -132,7 +136,7 @@ def excuse_for(
         and (not cases or _may_be_residue(link, left, right, step))
     ):
         return "its numbers may be residues or digits"
-    if _runs_on(link.claim, left):
+    if cases and _runs_on(link.claim, left):
         return "it may be a running total, in which = means “and then”"
     return None
 
@@ -163,7 +167,6 @@ def _runs_on(claim: Claim, left: fmpq) -> bool:
     term = claim.rhs
     while term[-1] in ("+", "-", "*", "/") and not isinstance(term[-1], Spelled):
         term = operands(term)[0]
-        with suppress(GaveUp, ZeroDivisionError, KeyError):
-            if claim.relation == "=" and len(claim.lhs) > 1 and value(term) == left:
-                return True
+        if claim.relation == "=" and len(claim.lhs) > 1 and _real_value(term) == left:
+            return True
     return False
