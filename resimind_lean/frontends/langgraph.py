@@ -34,7 +34,7 @@ class CheckNode:
             return {"status": verdict.status, "residual": feedback, "attempts": attempts}
         result = self.session.check(state["proposal"], hyps=state.get("hyps", ()))
         needs = (f"it needs {each}" for each in result.provisos)
-        repair = result.repair and f"a right side that checks: {result.repair}"
+        repair = result.repaired and f"a line that checks: {result.repaired}"
         feedback = "\n".join(str(x) for x in (result.error, result.residual, *needs, repair) if x)
         return {"status": result.status, "residual": feedback, "attempts": attempts}
 

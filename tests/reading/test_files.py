@@ -100,9 +100,8 @@ def test_a_whole_answer_is_checked_and_the_rest_is_listed(lean, tmp_path):
     ]
     assert [result.skipped.partition(":")[0] for result in skipped] == [
         "x = 3",
-        "x",
         r"\sum_i i = 6",
-        "So the total = three dozen, and",
+        "the total = three dozen",
     ]
 
 

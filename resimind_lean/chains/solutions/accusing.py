@@ -90,10 +90,11 @@ def is_offered_as_identity(
     if _is_inner(place, link):
         return True
     is_near = 2 * differing <= terms and not has_calls(claim[1:])
-    if _is_stated(place, link):
-        return False
-    if is_near and _is_multiplied_out(claim):
+    is_stated = _is_stated(place, link)
+    if is_near and _is_multiplied_out(claim) and (not is_stated or 4 * differing <= terms):
         return True
+    if is_stated:
+        return False
     # After an equation in the same unknowns, "simplifying" rewrites that equation.
     related = [fact for fact in facts if fact.names & left and not value_given(fact.claim)]
     if (related and related[-1].formula >= place.origin - 1) or cues.SOLVES.search(words):
@@ -101,6 +102,16 @@ def is_offered_as_identity(
     if cues.EXPANDS.search(words[-2 * _CLOSE_BY :]):
         return is_near or place.is_left_alone
     return is_near and place.is_left_alone and not related
+
+
+def goes_on(place: Place, link: ReadLink) -> bool:
+    """Returns whether a link that repeats the left side of the formula before is the next step on it."""
+    lead = place.formula.lead
+    is_bare = not re.search("[a-zA-Z]", lead) and place.origin == place.number
+    is_announced = (
+        len(lead) < _CLOSE_BY and cues.SIMPLIFIES.search(lead) and not cues.SETS.search(lead)
+    )
+    return not (link.place or place.is_listed) and bool(is_bare or is_announced)
 
 
 def _is_multiplied_out(claim: Claim) -> bool:
@@ -131,9 +142,11 @@ def is_derived(
 ) -> bool:
     """Returns whether a link that contradicts the facts, the newest first, is offered as following from them."""
     newest, name = facts[0], value_given(claim)
-    if _is_stated(place, link) or is_said_to_fail(place, link):
+    if is_said_to_fail(place, link) or claim in seen or place.origin - newest.formula > _NEAR:
         return False
-    if claim in seen or place.origin - newest.formula > _NEAR:
+    if newest.formula == place.number - 1 and goes_on(place, link) and _tidies(newest, claim):
+        return True
+    if _is_stated(place, link):
         return False
     if stated := next((fact for fact in facts if name and value_given(fact.claim) == name), None):
         return _finishes(place, claim, stated)
@@ -161,6 +174,21 @@ def is_derived(
     is_inferred |= is_next_line and bool(name) and not place.is_listed
     # After `x = -1`, `y = 3x - 1` is a new line and no longer about that point.
     return is_inferred and not (is_name(claim.lhs) and variables([claim.rhs]) and not link.place)
+
+
+def _tidies(before: Known, claim: Claim) -> bool:
+    """Whether a line with one unknown works out the numbers in the one above, or moves its terms."""
+    old, new = before.claim.parts("or")[0], claim.parts("or")[0]
+    if (
+        len(before.names) > 1
+        or before.names != names_in(claim)
+        or {old.relation, new.relation} != {"="}
+    ):
+        return False
+    if old.lhs == new.lhs and not variables([old.rhs, new.rhs]):
+        return before.is_unfinished and _size(claim) < _size(before.claim) and is_name(new.lhs)
+    differing, terms = _compared(Claim("=", old.difference(), new.difference()))
+    return terms >= _LONG_SUM and differing == 1 and old.rhs != new.rhs
 
 
 def _carries_over(before: Claim, after: Claim) -> bool:

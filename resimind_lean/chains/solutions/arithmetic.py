@@ -152,7 +152,7 @@ def _may_be_residue(link: ReadLink, left: fmpq, right: fmpq, step: str) -> bool:
     if link.claim.lhs[-1] in ("@3:congruence", "@2:divides"):
         return False
     step = step.lower()
-    if re.search("base|binary|octal|hexadec", step) and "@2:log" not in link.claim.as_term():
+    if re.search("base|binary|octal|hexadec", step) and "log" not in step:
         return True
     moduli = (
         {int(n) for n in re.findall(r"\d{1,9}", step)} - {0, 1}

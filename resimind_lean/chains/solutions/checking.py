@@ -124,6 +124,10 @@ class PendingSolution:
                 dict.fromkeys(hyp for each in claims if each.pending for hyp in each.pending.hyps)
             )
             fields |= summary(links, theorems, given)
+        excused = [each for each in entry.judged if each.is_excused]
+        if excused and fields["status"] != "refuted":  # Its other links do not make it true.
+            fields |= {"status": "skipped", "note": excused[0].note}
+            role = "skipped"
         return FormulaResult(
             **fields,
             number=place.number,

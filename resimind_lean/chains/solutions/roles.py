@@ -19,7 +19,7 @@ from resimind_lean.reading.answers.links import ReadLink, read_links
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.reading.vocabulary import Doubt
 from resimind_lean.search.clock import Limit
-from resimind_lean.terms.term import Claim, has_calls, is_name, joined
+from resimind_lean.terms.term import Claim, Term, has_calls, is_name, joined, variables
 from resimind_lean.terms.values import Probe
 
 _SECONDS = 1.0  # For one search. An answer has many formulas.
@@ -45,6 +45,8 @@ class Judged(NamedTuple):
     pending: Pending | None = None
     uses: tuple[int, ...] = ()
     note: str | None = None
+    is_excused: bool = False
+    """Whether it fails to the letter, and is skipped since it may mean something else."""
 
 
 class Judge:
@@ -56,6 +58,8 @@ class Judge:
         self._seen = deque[Claim](maxlen=_MOST_SEEN)
         """The latest links with unknowns, whatever their scope."""
         self._listed: list[tuple[int, Claim]] = []
+        self._expanded: tuple[int, Term] | None = None
+        """The number and left side of the latest formula that opens with an identity."""
 
     def _decide(self, claim: Claim, hyps: Sequence[Claim] = ()) -> Pending:
         hyps = tuple(dict.fromkeys(hyps))
@@ -74,6 +78,8 @@ class Judge:
             judged = self._closed(place, link, claim)
         elif claim.relation == "=" and Probe().value(claim.difference()) == 0:
             judged = _plainly(self._decide(claim, link.implied))
+            if not link.place and not is_name(claim.lhs):
+                self._expanded = place.number, claim.lhs
         else:
             judged = self._open(place, link, claim)
             self._seen.append(claim)
@@ -112,9 +118,7 @@ class Judge:
         if pending.likely != "refuted":
             return _plainly(pending)
         if accusing.may_be_trial(place, link, claim, self._seen):
-            return Judged(
-                "skipped", note="it may be a trial that fails, or the point of a contradiction"
-            )
+            return _excused("it may be a trial that fails, or the point of a contradiction")
         return self._accused(place, link, Judged("claim", pending, note=FALSE))
 
     def _accused(self, place: Place, link: ReadLink, judged: Judged) -> Judged:
@@ -123,14 +127,20 @@ class Judge:
         assert pending
         claim = pending.goal
         if not self.context.unreal.isdisjoint(names_in(claim)):
-            return Judged("skipped", note="its unknowns may be complex")
+            return _excused("its unknowns may be complex")
         if cues.QUOTES_A_MISTAKE.search(place.formula.before):
-            return Judged("skipped", note="the text quotes it as a mistake")
+            return _excused("the text quotes it as a mistake")
         if note := arithmetic.excuse_for(
             place.formula, link, place.text, claim, pending.hyps, pending.point or {}
         ):
-            return Judged("skipped", note=note)
+            return _excused(note)
+        # What fails for every length `AB` fails for every product of `A` and `B` too.
+        is_geometry = pending.hyps and all(
+            name.isupper() for name in names_in(claim) if name[1:].isalpha()
+        )
         for doubt in link.doubts:
+            if doubt is Doubt.WORD and is_geometry:
+                continue
             others = (
                 each
                 for each in read_links(place.formula.piece, [doubt]).links
@@ -140,7 +150,7 @@ class Judge:
             if claim not in resolved and not all(
                 self._fails_too(each, pending, doubt) for each in resolved
             ):
-                return Judged("skipped", note=f"it is ambiguous; {doubt.value}")
+                return _excused(f"it is ambiguous; {doubt.value}")
         return judged
 
     def _fails_too(self, other: Claim, pending: Pending, doubt: Doubt) -> bool:
@@ -159,7 +169,7 @@ class Judge:
             context.forget(names)
         elif place.is_listed and claim.relation != "or":
             judged = judged or self._among_alternatives(place, claim)
-        elif not cues.QUALIFIES.match(place.formula.after):
+        elif not any(cue.match(place.formula.after) for cue in (cues.QUALIFIES, cues.IS_A_ROOT)):
             is_unfinished = not _PLAIN_NUMBER.fullmatch(place.formula.piece.members[-1].text or "")
             context.add(
                 Known(
@@ -216,6 +226,11 @@ class Judge:
                 context.unreal |= known
             elif pending.likely == "unknown" and len(facts) > 1:
                 context.drop(facts[1:])  # They would only slow the next search too.
+        is_restated = is_restated or (
+            self._expanded == (place.number - 1, claim.lhs)
+            and names_in(claim) == set(variables([claim.rhs]))
+            and accusing.goes_on(place, link)
+        )
         is_law = accusing.is_offered_as_identity(place, link, claim, context.facts) or (
             is_restated and claim.relation == "="
         )
@@ -269,6 +284,10 @@ class Judge:
 def _stated(facts: Sequence[Known]) -> list[Claim]:
     """The facts as hypotheses, the oldest first."""
     return [each for fact in facts[::-1] for each in (*fact.implied, fact.claim)]
+
+
+def _excused(note: str) -> Judged:
+    return Judged("skipped", note=note, is_excused=True)
 
 
 def _plainly(pending: Pending) -> Judged:

@@ -75,7 +75,7 @@ def check(
                 output(result)
     report.summary(counts)
     if not counts:
-        raise InputError("the input holds no chain")
+        raise InputError("the input holds no chain, and no formula that can be checked")
     raise typer.Exit(exit_status(counts, strict=strict))
 
 

@@ -11,6 +11,7 @@ from resimind_lean.reading.answers.pieces import Piece
 
 _LONGEST_LEAD = 2_000  # Characters. Only the words near a formula tell its role.
 _EXPRESSION = "¤"  # Stands among the words for a formula that claims nothing.
+_LABEL = re.compile(r"^[ \t*#]*(?:step|line) *\d+\b", re.IGNORECASE | re.MULTILINE)
 _SIDE_BY_SIDE = re.compile(r"[\s,;]*(?:and|or|,)[\s,;]*")
 
 
@@ -86,7 +87,11 @@ def _with_leads(steps: Sequence[Step]) -> Iterator[tuple[int, Formula, bool]]:
             if not piece.relations or (piece.members[-1].text == "" and len(piece.relations) == 1):
                 lead += _EXPRESSION
             else:
-                yield index, formula._replace(lead=lead), _is_listed(formulas, position)
+                yield (
+                    index,
+                    formula._replace(lead=_LABEL.sub("", lead)),
+                    _is_listed(formulas, position),
+                )
                 lead = ""
         last = formulas[-1] if formulas else None
         previous = last.piece if last and index and not last.after.strip(" \n.,") else None

@@ -6,6 +6,7 @@ before it, and that at its end to the sign after it.
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from resimind_lean.reading.answers.cues import JOINS_NUMBERS, LINKING
 from resimind_lean.reading.answers.pieces import Member, Piece, blanked
@@ -37,6 +38,8 @@ _LABEL = re.compile(
 _NOTE = re.compile(r"\$?<<([^<>=\n]{1,200})=([^<>=\n]{1,100})>>")
 _MOST_NAME_WORDS = 12
 _NEARBY = 6  # Tokens. A number so close before some arithmetic may be a part of it.
+_OPENS_A_CLAUSE = ("because", "since", "so", "thus", "hence", "therefore", "but", "while")
+_SETS_APART = (*_OPENS_A_CLAUSE, "or", "is", "are", "was", "were", "be", "then", "gives")
 _BEFORE_A_NAME = ("so", "then", "thus", "therefore", "that")
 
 
@@ -107,6 +110,31 @@ def _beside_markup(piece: Piece, text: str) -> Piece:
 
 
 def _pieces(clause: Sequence[Token]) -> Iterator[Piece]:
+    start = 0
+    for end in (*_joints(clause), len(clause)):
+        if any(token.kind == "relation" for token in clause[start:end]):
+            yield from _chains(clause[start:end])
+        start = end + 1
+
+
+def _joints(clause: Sequence[Token]) -> Iterator[int]:
+    """Where a number ends one statement and a word opens the next, as in `6 = 2*3 and 9 = 3*3`."""
+    has_relation = False
+    for place, token in enumerate(clause[1:-1], 1):
+        has_relation |= token.kind == "relation"
+        if clause[place - 1].kind != "number":
+            continue
+        # `3 and 1/2` is one number, and `the sum of 3 and 4` one side.
+        may_be_mixed = [each.text for each in clause[place + 2 : place + 3]] == ["/"]
+        is_second = has_relation and clause[place - 2].kind in ("relation", "operator")
+        if token.text in _OPENS_A_CLAUSE or (
+            token.text == "and" and is_second and not may_be_mixed
+        ):
+            yield place
+            has_relation = False
+
+
+def _chains(clause: Sequence[Token]) -> Iterator[Piece]:
     cuts = [place for place, token in enumerate(clause) if token.kind == "relation"]
     parts = [clause[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(clause)], strict=True)]
     start, first = _tail(parts[0], clause[cuts[0]].start)
@@ -133,7 +161,10 @@ def _head(part: Sequence[Token], default: int) -> tuple[int, Member, bool]:
     ):
         is_prose = any(token.text in LINKING for token in rest)
         return default if is_prose and rest is part else part[-1].end, Member(None), not is_prose
-    goes_on = any(token.kind == "number" for token in rest[:2]) or _joins(rest[:1])
+    is_apart = bool(rest) and rest[0].text == "or"
+    goes_on = (not is_apart and any(token.kind == "number" for token in rest[:2])) or _joins(
+        rest[:1]
+    )
     return runs[0].end, Member(runs[0].text, runs[0].units, may_go_on=goes_on), not rest
 
 
@@ -157,8 +188,9 @@ def _tail(part: Sequence[Token], default: int) -> tuple[int, Member]:
     run = next((run for run in runs_in(part)[-1:] if run.last == len(part)), None)
     before = part[max(run.first - _NEARBY, 0) : run.first] if run else ()
     if run and _is_arithmetic(run, before):
+        beside = takewhile(lambda token: token.text.lower() not in _SETS_APART, before[::-1])
         goes_on = (
-            any(token.kind == "number" for token in before) or _joins(before[-1:]) or _is_share(run)
+            any(token.kind == "number" for token in beside) or _joins(before[-1:]) or _is_share(run)
         )
         return part[run.first].start, Member(run.text, run.units, may_go_on=goes_on)
     first = max(
@@ -175,7 +207,7 @@ def _tail(part: Sequence[Token], default: int) -> tuple[int, Member]:
 def _is_arithmetic(run: Run, before: Sequence[Token]) -> bool:
     """`Day 1`, `3 days` and `Plan B` are names, and `cost + 5` has lost its start."""
     if re.fullmatch(r"[\d.,%]+", run.text):
-        return not (before or run.units)
+        return not run.units and (not before or before[-1].text.lower() in _OPENS_A_CLAUSE)
     if not before:
         return True
     follows_verb = before[-1].text.lower() in (*LINKING, "solve", "have", "simplify", "expand")

@@ -98,6 +98,29 @@ ANSWERS = {
     "unreadable-member": ([r"$\int_0^1 f = 2 \cdot 3 = 7$"], 1),
     "factored": (["Let $f(x) = x^2 - 1$.", "Factoring, $f(x) = (x - 1)(x + 2)$."], 2),
     "redefined": (["Let $f(x) = x^2 - 1$.", "Now let $f(x) = x + 2$, so $f(1) = 3$."], None),
+    "step-labels": (["Step 1: 2x + 1 = 7", "**Step 2:** 2x = 8", "Step 3: x = 4"], 2),
+    "typed-roots": (["Solve: x^2 - 5x + 6 = 0", "(x-2)(x-3) = 0", "x = 2 or x = -3"], 3),
+    "complex-slip": ([r"So $(1+i)^2 = i \cdot 3 + 1$."], 1),
+    "two-clauses": (["It works because 91 = 7 * 13 and 77 = 7 * 12."], 1),
+    "mixed-number": (["We get 3 + 1 = 4 and 1/2 = 4.5 cups."], None),
+    "after-a-verb": (["The cost of 2 coins is 12 * 2 = 26."], 1),
+    "length": ([r"So $PQ = \frac{90}{4}$.", "Simplifying, $PQ = 16$."], 2),
+    "moved-term": (["We need $n^2 - 5n + 2 = 52$:\n$$n^2 - 5n - 48 = 0$$"], 1),
+    "formula-worked-out": (
+        [
+            r"By the formula, \[t = \frac{3 \pm \sqrt{9 + 4 \cdot 10}}{2}\] \[t = \frac{3 \pm \sqrt{39}}{2}\]"
+        ],
+        1,
+    ),
+    "side-repeated": (
+        [r"$$(y+2)^2 - y = y^2 + 4y + 4 - y$$", r"Simplify: $$(y+2)^2 - y = 5y^2 + 1$$"],
+        2,
+    ),
+    "recalled-law": (["Since $(p+q)^3 = p^3 + 3p^2q + 2pq^2 + q^3$, we go on."], 1),
+    "one-root-aside": (
+        ["Clearly $x = 0$ is a root. For the others, the equation becomes $-2x - 3 = 0$."],
+        None,
+    ),
     "code": (["```python\nassert 1 + 1 == 3\n```"], None),
     "simplifies": (
         [r"This is $\frac{3 \cdot 11}{13 \cdot 51}$, which simplifies to $\frac{1}{21}$."],
@@ -111,6 +134,12 @@ def test_the_first_wrong_step(lean, name):
     steps, first = ANSWERS[name]
     result = lean.check_solution(steps)
     assert (result.status, result.first_error_step) == ("refuted" if first else "unrefuted", first)
+
+
+def test_a_formula_with_an_excused_link_is_not_proved(lean):
+    (formula,) = lean.check_solution("Then 3 + 4 = 7 * 2 = 14.").formulas
+    assert (formula.status, formula.role) == ("skipped", "skipped")
+    assert "running total" in formula.note
 
 
 def test_a_formula_names_its_role_its_place_and_what_it_was_judged_from(lean):
