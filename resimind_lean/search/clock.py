@@ -41,6 +41,7 @@ class _Clock:
     """When a hurried search stops."""
     steps: Iterator[int] | None = None
     """Yields once for each further call of `check_time` that is allowed."""
+    outer: "_Clock | None" = None
 
 
 _clock = ContextVar("clock", default=_Clock())  # noqa: B039
@@ -59,6 +60,7 @@ class Limit:
             min(outer.deadline, now + seconds),
             min(outer.patience, now + patience),
             outer.steps if steps is None else iter(range(steps)),
+            outer,
         )
 
     def __enter__(self) -> None:
@@ -71,12 +73,16 @@ class Limit:
 @contextmanager
 def paused() -> Iterator[None]:
     """Stops the clock, for a wait that is not the search's doing."""
-    clock, start = _clock.get(), monotonic()
+    clock: _Clock | None = _clock.get()
+    start = monotonic()
     try:
         yield
     finally:
-        clock.deadline += monotonic() - start
-        clock.patience += monotonic() - start
+        waited = monotonic() - start
+        while clock:
+            clock.deadline += waited
+            clock.patience += waited
+            clock = clock.outer
 
 
 def is_hurried() -> bool:

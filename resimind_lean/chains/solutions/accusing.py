@@ -23,7 +23,7 @@ _NEAR = 3  # Formulas. What is derived stands close behind something that it is 
 _LONG_SUM = 3
 _CLOSE_BY = 60  # Characters. A cue further off is about something else.
 _NEEDS_A_RANGE = frozenset(
-    "@1:abs @1:sqrt @1:arcsin @1:arccos @1:arctan @1:floor @1:ceil @2:min @2:max @2:mod".split()
+    "@1:abs @1:sqrt @1:arcsin @1:arccos @1:arctan @1:floor @1:ceil @2:min @2:max @2:mod @3:radical".split()
 )
 """Functions whose identities mostly hold on a range that only the prose gives."""
 
@@ -39,7 +39,8 @@ def _is_last(place: Place, link: ReadLink) -> bool:
 def _is_stated(place: Place, link: ReadLink) -> bool:
     """Whether the text supposes or recalls it."""
     words = place.introduction[-_CLOSE_BY:]
-    return not _is_inner(place, link) and (place.is_supposed or bool(cues.SETS.search(words)))
+    is_announced = cues.SETS.search(words) or cues.MODELS.search(place.introduction)
+    return not _is_inner(place, link) and (place.is_supposed or bool(is_announced))
 
 
 def is_said_to_fail(place: Place, link: ReadLink) -> bool:
@@ -81,7 +82,10 @@ def is_offered_as_identity(
         return False
     formula = place.formula
     words = formula.before if re.search("[a-z]", formula.before) else formula.lead
-    if cues.NAMES_A_LAW.search(words[-40:]) or cues.FOR_ALL.match(formula.after):
+    is_stated = _is_stated(place, link)
+    # An equation in an unknown function may hold for all values, and still be no identity.
+    is_general = cues.FOR_ALL.match(formula.after) and not (is_stated or "(" in "".join(left))
+    if cues.NAMES_A_LAW.search(words[-40:]) or is_general:
         return not link.doubts
     # A slip leaves some terms right. The sides of an equation to solve seldom share one.
     differing, terms = _compared(claim)
@@ -90,7 +94,6 @@ def is_offered_as_identity(
     if _is_inner(place, link):
         return True
     is_near = 2 * differing <= terms and not has_calls(claim[1:])
-    is_stated = _is_stated(place, link)
     if is_near and _is_multiplied_out(claim) and (not is_stated or 4 * differing <= terms):
         return True
     if is_stated:
@@ -146,7 +149,10 @@ def is_derived(
         return False
     if newest.formula == place.number - 1 and goes_on(place, link) and _tidies(newest, claim):
         return True
-    if _is_stated(place, link):
+    if _is_stated(place, link) or (place.is_listed and not name and claim.relation != "or"):
+        return False
+    # With an unknown that occurs nowhere else, the newest fact has no part in the contradiction.
+    if newest.names - names_in(claim).union(*(fact.names for fact in facts[1:])):
         return False
     if stated := next((fact for fact in facts if name and value_given(fact.claim) == name), None):
         return _finishes(place, claim, stated)

@@ -1,7 +1,6 @@
 """A row with a whole answer to its result, as `chains.checking` does for a chain."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
 from math import inf
 from time import monotonic
 from typing import Any, NamedTuple
@@ -43,7 +42,8 @@ class _Entry(NamedTuple):
 class PendingSolution:
     """Making one judges every formula, and leaves the kernel's work under way.
 
-    `patience` and `spent` are as for `PendingChain`, and so is `TooHardError`.
+    `spent` and `TooHardError` are as for `PendingChain`. So is `patience`, but each formula has it anew,
+    since an answer that is merely long would be no quicker in another process.
     """
 
     def __init__(
@@ -60,10 +60,13 @@ class PendingSolution:
             self._steps = steps_of(
                 row.fields, tex=row.document == "tex", line=row.line if row.document else 1
             )
-            with Limit(timeout - spent, patience):
-                self._entries += _judged(self._steps, kernel, repair, row.document == "text")
+            with Limit(timeout - spent):
+                judge = Judge(kernel)
+                for place in places_in(self._steps, is_working=row.document == "text"):
+                    with Limit(inf, patience):
+                        self._entries.append(_entry(place, judge, kernel, repair))
         except TooHardError:
-            raise TooHardError(min(monotonic() - start, patience)) from None
+            raise TooHardError(monotonic() - start) from None
         except GaveUp as limit:
             self._error = limit.cause.reason
         except ReadError as error:
@@ -141,20 +144,16 @@ class PendingSolution:
         )
 
 
-def _judged(
-    steps: Sequence[Step], kernel: Kernel, repair: bool, is_working: bool
-) -> Iterator[_Entry]:
-    judge = Judge(kernel)
-    for place in places_in(steps, is_working=is_working):
-        check_time()
-        if place.opens_scope:
-            judge.context.open_scope()
-        reading = read_links(place.formula.piece)
-        judged = [judge.link(place, link) for link in reading.links]
-        judge.close(place, reading.links)
-        links = [
-            PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
-            for link, each in zip(reading.links, judged, strict=True)
-            if each.pending
-        ]
-        yield _Entry(place, judged, links, reading.problem)
+def _entry(place: Place, judge: Judge, kernel: Kernel, repair: bool) -> _Entry:
+    check_time()
+    if place.opens_scope:
+        judge.context.open_scope()
+    reading = read_links(place.formula.piece)
+    judged = [judge.link(place, link) for link in reading.links]
+    judge.close(place, reading.links)
+    links = [
+        PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
+        for link, each in zip(reading.links, judged, strict=True)
+        if each.pending
+    ]
+    return _Entry(place, judged, links, reading.problem)

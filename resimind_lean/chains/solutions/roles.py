@@ -29,6 +29,8 @@ _UNSAFE = frozenset(
 )
 """Doubts with which a formula must not become a fact, since later ones would be judged by a guess."""
 _MOST_SEEN = 60
+_RECENT = 4  # Links. A line may go on from the first of several that stood side by side.
+_HIGHEST_POWER = 64  # Of a term with unknowns. Beyond it, one step of a search may take seconds.
 _HOLDS = ("proved", "conditional")
 _PLAIN_NUMBER = re.compile(r"[-\d.,% ]*|\\(?:boxed|[dt]?frac)[\d{}]*")
 # The rules by which a link is an error.
@@ -128,6 +130,8 @@ class Judge:
         claim = pending.goal
         if not self.context.unreal.isdisjoint(names_in(claim)):
             return _excused("its unknowns may be complex")
+        if pending.hyps and self._follows_from_another(claim):
+            return Judged("given")
         if cues.QUOTES_A_MISTAKE.search(place.formula.before):
             return _excused("the text quotes it as a mistake")
         if note := arithmetic.excuse_for(
@@ -153,6 +157,11 @@ class Judge:
                 return _excused(f"it is ambiguous; {doubt.value}")
         return judged
 
+    def _follows_from_another(self, claim: Claim) -> bool:
+        """Whether it follows from a recent link that is no longer in force, or was passed over."""
+        recent = (each for each in list(self._seen)[-_RECENT:] if names_in(each) == names_in(claim))
+        return any(self._decide(claim, [each]).likely in _HOLDS for each in recent)
+
     def _fails_too(self, other: Claim, pending: Pending, doubt: Doubt) -> bool:
         """Another reading with other unknowns may be a given, unless those are just `i` or `e`."""
         is_comparable = names_in(other) == names_in(pending.goal) or doubt in (
@@ -163,8 +172,9 @@ class Judge:
 
     def _open(self, place: Place, link: ReadLink, claim: Claim) -> Judged:
         context, names = self.context, names_in(claim)
-        judged = self._in_context(place, link, claim) if place.step else None
-        is_loose = "@2:error" in claim.lhs or not _UNSAFE.isdisjoint(link.doubts)
+        is_huge = any(t[0] == "^" and int(t[1:]) > _HIGHEST_POWER for t in claim.lhs + claim.rhs)
+        judged = self._in_context(place, link, claim) if place.step and not is_huge else None
+        is_loose = is_huge or "@2:error" in claim.lhs or not _UNSAFE.isdisjoint(link.doubts)
         if is_loose or (judged and judged.role == "skipped"):
             context.forget(names)
         elif place.is_listed and claim.relation != "or":

@@ -69,6 +69,8 @@ SETS = _any(
     recall formula original problem have_to for_which intersect"""
 )
 """Before a formula in its sentence: it is stated, and need not follow from anything."""
+MODELS = _any(r"(?:set(?:ting)?_up|write|form)_(?:an?|the|two|another)_(?:following_)?equation")
+"""Anywhere since the last formula: the next one is a new statement about the problem."""
 DENIES = _any(
     r"""contradict absurd impossib false untrue not\b no\b cannot can't doesn't don't isn't won't never invalid
     incorrect wrong mistake error inconsisten fail reject discard extraneous however but\b too\b violat unless
