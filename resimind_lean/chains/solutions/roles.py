@@ -23,7 +23,8 @@ from resimind_lean.terms.term import Claim, Term, has_calls, is_name, joined, va
 from resimind_lean.terms.values import Probe
 
 _SECONDS = 1.0  # For one search. An answer has many formulas.
-_STEPS = 900  # For one with unknowns: a tenth of a second, and the same verdict however busy the machine is.
+_STEPS, _CLOSED_STEPS = 600, 5_000
+"""For a search with unknowns, and without. Unlike seconds, they do not depend on the machine's load."""
 _UNSAFE = frozenset(
     (Doubt.COUNTING, Doubt.BRACKET, Doubt.DIVISION, Doubt.DEGREES, Doubt.ARGUMENT, Doubt.REMAINDER)
 )
@@ -65,7 +66,7 @@ class Judge:
 
     def _decide(self, claim: Claim, hyps: Sequence[Claim] = ()) -> Pending:
         hyps = tuple(dict.fromkeys(hyps))
-        with Limit(_SECONDS, steps=_STEPS if hyps or names_in(claim) else None):
+        with Limit(_SECONDS, steps=_STEPS if hyps or names_in(claim) else _CLOSED_STEPS):
             return self._kernel.decide(claim, hyps, seconds=_SECONDS, thorough=False, eager=False)
 
     def link(self, place: Place, link: ReadLink) -> Judged:

@@ -4,6 +4,7 @@ The unknowns are fixed one at a time: by an equation in which only one is left, 
 """
 
 import random
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -43,6 +44,8 @@ class Sampler:
         self._names = [f"${name}" for name in variables(sides(claims))]
         self._chance = random.Random(0)
         self._solved: dict[Term, list[Expr]] = {}
+        self._tried: defaultdict[tuple[object, ...], set[Term]] = defaultdict(set)
+        """The values of an unknown that have failed, by the values that were fixed before it."""
 
     def points(self, tries: int) -> Iterator[Point]:
         """Yields the distinct points that so many tries find, the simplest first."""
@@ -92,13 +95,17 @@ class Sampler:
                 if name in needs and needs.isdisjoint(free)
             ]
             due.sort(key=lambda claim: claim.relation in CONNECTIVES)
+            tried = self._tried[name, frozenset(point.items())]
             for candidate in self._candidates(name, own, point, attempt):
+                if candidate.term in tried:
+                    continue
                 check_time()
                 with suppress(*_FAILURES):
                     values[name] = value(candidate.term)
                     if _all_hold(due, values):
                         point[name] = candidate.term
                         break
+                tried.add(candidate.term)
             else:
                 return None
         return {name: point[name] for name in self._names}
@@ -118,6 +125,8 @@ class Sampler:
         simple = [*(each for claim in equations[:1] for each in solved(claim))] or list(_SIMPLE)
         yield from self._chance.sample(simple, len(simple)) if attempt else simple
         if attempt == 0 and not equations and len(own) < 2:
+            return
+        if equations and solved(equations[0]) and attempt < _QUICK_TRIES - 1:
             return
         if any(
             _is_solved_outright(replaced(each.difference(), point), name) for each in equations[:1]
