@@ -4,6 +4,7 @@ It speaks the Lean worker's line protocol, so the same supervisor runs it. Each 
 Base64; both ends are this package.
 """
 
+import gc
 import os
 import pickle
 import sys
@@ -19,6 +20,8 @@ from resimind_lean.errors import TooHardError
 from resimind_lean.lean.scheduler import Pool, Role, Scheduler
 from resimind_lean.lean.window import Started
 from resimind_lean.reading.rows import Row
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 
 def _start(pool: Pool, row: Row, options: dict[str, Any]) -> Started[Checked] | None:
@@ -37,6 +40,8 @@ def _listen(path: str, requests: SimpleQueue[bytes]) -> None:
 
 def main(request_path: str, reply_path: str) -> None:
     """Answers each batch with its results, None for a row that is too hard, and the seconds taken."""
+    gc.freeze()  # A search makes many short-lived tuples, and each collection would walk every module.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     requests: SimpleQueue[bytes] = SimpleQueue()
     Thread(target=_listen, args=(request_path, requests), daemon=True).start()
     pool: Pool | None = None

@@ -11,13 +11,14 @@ from contextlib import suppress
 from resimind_lean.chains.solutions.arithmetic import is_number
 from resimind_lean.chains.solutions.context import Function, Known, names_in, value_given
 from resimind_lean.reading.answers import cues
+from resimind_lean.reading.answers.formulas import FORMULA
 from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.search.algebra import Ring
 from resimind_lean.search.clock import GaveUp
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
-from resimind_lean.terms.term import ZERO, Claim, has_calls, is_name, summands, variables
+from resimind_lean.terms.term import ZERO, Claim, calls, has_calls, is_name, summands, variables
 
 _NEAR = 3  # Formulas. What is derived stands close behind something that it is derived from.
 _LONG_SUM = 3
@@ -45,7 +46,8 @@ def _is_stated(place: Place, link: ReadLink) -> bool:
 
 def is_said_to_fail(place: Place, link: ReadLink) -> bool:
     """Returns whether the words after an equation call it false."""
-    return _is_last(place, link) and bool(cues.CONTRADICTS.search(place.formula.after))
+    words = place.formula.after.split(FORMULA)[: 2 if names_in(link.claim) else None]
+    return _is_last(place, link) and any(map(cues.CONTRADICTS.search, words))
 
 
 def may_be_trial(place: Place, link: ReadLink, claim: Claim, seen: Collection[Claim]) -> bool:
@@ -76,7 +78,7 @@ def is_offered_as_identity(
         return False
     if (
         link.implied
-        or not _NEEDS_A_RANGE.isdisjoint(claim.as_term())
+        or any(call[-1] in _NEEDS_A_RANGE and variables([call]) for call in calls(claim[1:]))
         or is_said_to_fail(place, link)
     ):
         return False
@@ -149,6 +151,15 @@ def is_derived(
         return False
     if newest.formula == place.number - 1 and goes_on(place, link) and _tidies(newest, claim):
         return True
+    is_root = cues.IS_A_ROOT.match(place.formula.after) or cues.ROOTS_ARE.search(place.introduction)
+    if (
+        name
+        and is_root
+        and not place.is_supposed
+        and newest.names == {name}
+        and not value_given(newest.claim)
+    ):
+        return not cues.RESTRICTS.search(place.formula.before)
     if _is_stated(place, link) or (place.is_listed and not name and claim.relation != "or"):
         return False
     # With an unknown that occurs nowhere else, the newest fact has no part in the contradiction.
@@ -156,8 +167,6 @@ def is_derived(
         return False
     if stated := next((fact for fact in facts if name and value_given(fact.claim) == name), None):
         return _finishes(place, claim, stated)
-    if name and cues.IS_A_ROOT.match(place.formula.after):
-        return True
     is_inferred = _is_inner(place, link) or bool(cues.INFERS.search(place.introduction))
     is_next_line = newest.formula == place.origin - 1 and not re.search(
         "[a-zA-Z]", place.introduction

@@ -215,10 +215,14 @@ class Judge:
         facts = context.bearing_on(claim)
         if any(fact.claim == claim for fact in context.facts):
             return None
+        is_hopeless = False
         if len(facts) > 1 and names <= facts[0].names:  # Most lines follow from the one before.
             direct = self._decide(claim, [*link.implied, *_stated(facts[:1])])
             if direct.likely in _HOLDS:
                 return Judged("claim", direct, (facts[0].formula,))
+            if direct.likely == "unknown":  # More facts would only make it harder.
+                facts = [facts[0], *(fact for fact in facts[1:] if value_given(fact.claim))]
+                is_hopeless = len(facts) == 1
         if place.is_listed and facts and facts[0].names <= names:
             facts = facts[:1]  # A root may be listed first, and ruled out by older facts later.
         known = frozenset().union(*(fact.names for fact in facts))
@@ -228,7 +232,7 @@ class Judge:
         )
         uses = tuple(fact.formula for fact in facts)
         pending = None
-        if names <= known:
+        if names <= known and not is_hopeless:
             pending = self._decide(claim, [*link.implied, *_stated(facts)])
             if pending.likely in _HOLDS:
                 return Judged("claim", pending, uses)

@@ -105,6 +105,8 @@ SIMPLIFIES = _any("simplif")
 ARROW = _any(r"(?:long)?(?:left)?rightarrow implies\s*$ iff\b => ⇒ ⟹")
 IS_A_ROOT = re.compile(r"\s*(?:is (?:a|one|the)|are(?: the)?) (?:root|solution)")
 """After a value: it is said to solve the equation."""
+ROOTS_ARE = re.compile(r"(?:^|(?:roots|solutions)\b[^.]*) are\W*$")
+"""Before a value, likewise."""
 EQUALS = re.compile(
     r"[\s,.]*(?:(?:which|this|that|it) )?(?:(?:further )?(?:simplifies|evaluates|reduces)(?: further)? to"
     r"|equals|is equal to)[\s:]*",

@@ -47,7 +47,9 @@ def places_in(steps: Sequence[Step], *, is_working: bool = False) -> Iterator[Pl
     for number, (step, formula, is_listed) in enumerate(found, 1):
         lead, following = formula.lead, [each for _, each, _ in found[number : number + 1]]
         opens_scope = bool(step and cues.OPENS_SCOPE.search(lead + FORMULA))
-        if not (origin and _SIDE_BY_SIDE.fullmatch(lead) and "\n" not in lead):
+        if not (origin and _SIDE_BY_SIDE.fullmatch(lead) and "\n" not in lead) or _has_both_signs(
+            formula
+        ):
             origin, introduction, is_supposed = number, lead, opens_scope
         yield Place(
             formula=formula,
@@ -69,6 +71,11 @@ def places_in(steps: Sequence[Step], *, is_working: bool = False) -> Iterator[Pl
                 each.piece for each in following if cues.CONDITION.fullmatch(each.lead)
             ),
         )
+
+
+def _has_both_signs(formula: Formula) -> bool:
+    """Whether it holds its own alternatives, so that a comma after it leads to the next line."""
+    return any(re.search(r"±|\\pm\b", member.text or "") for member in formula.piece.members)
 
 
 def _letters(formula: Formula) -> set[str]:
@@ -100,7 +107,7 @@ def _with_leads(steps: Sequence[Step]) -> Iterator[tuple[int, Formula, bool]]:
 
 def _is_listed(formulas: Sequence[Formula], position: int) -> bool:
     """Whether a formula beside this one is an alternative to it."""
-    own = formulas[position].piece.members[0].text
+    own = None if _has_both_signs(formulas[position]) else formulas[position].piece.members[0].text
     for first in range(max(position - 1, 0), min(position + 1, len(formulas) - 1)):
         other = formulas[first if first < position else first + 1].piece
         joint = formulas[first + 1].lead
