@@ -101,6 +101,7 @@ def test_a_whole_answer_is_checked_and_the_rest_is_listed(lean, tmp_path):
     assert [result.skipped.partition(":")[0] for result in skipped] == [
         "x = 3",
         r"\sum_i i = 6",
+        "x &= 3",
         "the total = three dozen",
     ]
 

@@ -7,6 +7,9 @@ several lines in one plane. So a link that fails is accused only on a sign that 
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from itertools import product
+
+from flint import fmpq
 
 from resimind_lean.chains.solutions.arithmetic import is_number
 from resimind_lean.chains.solutions.context import Function, Known, names_in, value_given
@@ -16,10 +19,12 @@ from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.reading.answers.places import Place
 from resimind_lean.search.algebra import Ring
 from resimind_lean.search.clock import GaveUp
+from resimind_lean.search.reals.numeric import holds
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
 from resimind_lean.terms.term import ZERO, Claim, calls, has_calls, is_name, summands, variables
 
+_SAMPLES = [fmpq(n, 97) for n in (-9_000, -31, 5, 61, 10_000)]
 _NEAR = 3  # Formulas. What is derived stands close behind something that it is derived from.
 _LONG_SUM = 3
 _CLOSE_BY = 60  # Characters. A cue further off is about something else.
@@ -76,11 +81,7 @@ def is_offered_as_identity(
     left, right = (set(variables([side])) for side in claim[1:])
     if claim.relation != "=" or left != right or is_name(claim.lhs) or is_name(claim.rhs):
         return False
-    if (
-        link.implied
-        or any(call[-1] in _NEEDS_A_RANGE and variables([call]) for call in calls(claim[1:]))
-        or is_said_to_fail(place, link)
-    ):
+    if link.implied or _may_hold_on_a_range(claim) or is_said_to_fail(place, link):
         return False
     formula = place.formula
     words = formula.before if re.search("[a-z]", formula.before) else formula.lead
@@ -100,13 +101,28 @@ def is_offered_as_identity(
         return True
     if is_stated:
         return False
+    if is_near and 4 * differing <= terms and not cues.SOLVES.search(words):
+        return True
     # After an equation in the same unknowns, "simplifying" rewrites that equation.
     related = [fact for fact in facts if fact.names & left and not value_given(fact.claim)]
     if (related and related[-1].formula >= place.origin - 1) or cues.SOLVES.search(words):
         return False
     if cues.EXPANDS.search(words[-2 * _CLOSE_BY :]):
-        return is_near or place.is_left_alone
+        return is_near or place.is_left_alone or (len(left) > 1 and not related)
     return is_near and place.is_left_alone and not related
+
+
+def _may_hold_on_a_range(claim: Claim) -> bool:
+    """Whether it has a function whose laws need a range, and holds at one of a few points."""
+    needing = {call[-1] for call in calls(claim[1:]) if variables([call])} & _NEEDS_A_RANGE
+    if not needing or needing != {"@1:sqrt"}:
+        return bool(needing)
+    names = sorted(f"${name}" for name in names_in(claim))
+    for start, step in product(_SAMPLES, _SAMPLES):
+        with suppress(GaveUp, ZeroDivisionError):
+            if holds(claim, {name: start + k * step for k, name in enumerate(names)}):
+                return True
+    return False
 
 
 def goes_on(place: Place, link: ReadLink) -> bool:
@@ -160,7 +176,18 @@ def is_derived(
         and not value_given(newest.claim)
     ):
         return not cues.RESTRICTS.search(place.formula.before)
-    if _is_stated(place, link) or (place.is_listed and not name and claim.relation != "or"):
+    if _is_stated(place, link) or (
+        not link.place
+        and place.origin <= newest.formula < place.number
+        and not name
+        and newest.names == names_in(claim)
+    ):
+        return False  # It is stated, or stands beside the fact as another case.
+    if (
+        place.is_listed
+        and claim.relation != "or"
+        and (not name or any(value_given(f.claim) for f in facts))
+    ):
         return False
     # With an unknown that occurs nowhere else, the newest fact has no part in the contradiction.
     if newest.names - names_in(claim).union(*(fact.names for fact in facts[1:])):
@@ -254,6 +281,7 @@ def is_rewriting(
         claim.relation == "=" or len(place.formula.piece.relations) == 1
     )
     is_next = newest.formula == place.number - 1 and place.origin == place.number
+    is_next &= not place.follows_group
     if not (stands_alone and is_next) or newest.names != names_in(claim) or _is_stated(place, link):
         return False
     lead = place.formula.lead

@@ -7,6 +7,7 @@ role and the hypotheses. The verdict on the claim that results is the kernel's, 
 import re
 from collections import deque
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 from resimind_lean.chains.derivation import is_balanced
@@ -25,6 +26,7 @@ from resimind_lean.terms.values import Probe
 _SECONDS = 1.0  # For one search. An answer has many formulas.
 _STEPS, _CLOSED_STEPS = 600, 5_000
 """For a search with unknowns, and without. Unlike seconds, they do not depend on the machine's load."""
+_FEW_STEPS = 150  # For a search that cannot lead to an accusation.
 _UNSAFE = frozenset(
     (Doubt.COUNTING, Doubt.BRACKET, Doubt.DIVISION, Doubt.DEGREES, Doubt.ARGUMENT, Doubt.REMAINDER)
 )
@@ -64,9 +66,9 @@ class Judge:
         self._expanded: tuple[int, Term] | None = None
         """The number and left side of the latest formula that opens with an identity."""
 
-    def _decide(self, claim: Claim, hyps: Sequence[Claim] = ()) -> Pending:
+    def _decide(self, claim: Claim, hyps: Sequence[Claim] = (), steps: int = _STEPS) -> Pending:
         hyps = tuple(dict.fromkeys(hyps))
-        with Limit(_SECONDS, steps=_STEPS if hyps or names_in(claim) else _CLOSED_STEPS):
+        with Limit(_SECONDS, steps=steps if hyps or names_in(claim) else _CLOSED_STEPS):
             return self._kernel.decide(claim, hyps, seconds=_SECONDS, thorough=False, eager=False)
 
     def link(self, place: Place, link: ReadLink) -> Judged:
@@ -139,6 +141,8 @@ class Judge:
             place.formula, link, place.text, claim, pending.hyps, pending.point or {}
         ):
             return _excused(note)
+        if self._holds_crossed(place, link, pending):
+            return _excused("its two values may be meant in either order")
         # What fails for every length `AB` fails for every product of `A` and `B` too.
         is_geometry = pending.hyps and all(
             name.isupper() for name in names_in(claim) if name[1:].isalpha()
@@ -163,6 +167,16 @@ class Judge:
         recent = (each for each in list(self._seen)[-_RECENT:] if names_in(each) == names_in(claim))
         return any(self._decide(claim, [each]).likely in _HOLDS for each in recent)
 
+    def _holds_crossed(self, place: Place, link: ReadLink, pending: Pending) -> bool:
+        """`±` on both sides gives two links, and each left side may go with the other's right."""
+        twins = (
+            each.claim for each in read_links(place.formula.piece).links if each.place == link.place
+        )
+        crossed = (
+            link.claim._replace(rhs=each.rhs) for each in twins if each.rhs != link.claim.rhs
+        )
+        return any(self._decide(each, pending.hyps).likely in _HOLDS for each in crossed)
+
     def _fails_too(self, other: Claim, pending: Pending, doubt: Doubt) -> bool:
         """Another reading with other unknowns may be a given, unless those are just `i` or `e`."""
         is_comparable = names_in(other) == names_in(pending.goal) or doubt in (
@@ -176,7 +190,11 @@ class Judge:
         is_huge = any(t[0] == "^" and int(t[1:]) > _HIGHEST_POWER for t in claim.lhs + claim.rhs)
         judged = self._in_context(place, link, claim) if place.step and not is_huge else None
         is_loose = is_huge or "@2:error" in claim.lhs or not _UNSAFE.isdisjoint(link.doubts)
-        if is_loose or (judged and judged.role == "skipped"):
+        if (
+            is_loose
+            or cues.DISCARDS.search(place.formula.before)
+            or (judged and judged.role == "skipped")
+        ):
             context.forget(names)
         elif place.is_listed and claim.relation != "or":
             judged = judged or self._among_alternatives(place, claim)
@@ -249,8 +267,11 @@ class Judge:
         is_law = accusing.is_offered_as_identity(place, link, claim, context.facts) or (
             is_restated and claim.relation == "="
         )
-        may_hold = claim.relation != "=" or has_calls(claim[1:]) or place.conditions
-        if is_law or ((may_hold and not any(map(is_name, claim[1:]))) or place.conditions):
+        may_hold = not (pending and pending.likely == "refuted") and (
+            claim.relation != "=" or has_calls(claim[1:])
+        )
+        is_named = any(map(is_name, claim.parts("or")[0][1:]))
+        if is_law or (may_hold and not is_named) or place.conditions:
             conditions = (
                 each.claim for piece in place.conditions for each in read_links(piece).links
             )
@@ -269,18 +290,26 @@ class Judge:
             return self._against(place, link, Judged("claim", pending, uses), facts)
         return None
 
+    def _denials(self, claim: Claim, hyps: Sequence[Claim], steps: int) -> list[Pending]:
+        """Shows each case of the claim false in each case of the newest hypothesis, or returns nothing."""
+        found = []
+        for case, newest in product(claim.parts("or"), hyps[-1].parts("or")):
+            found.append(self._decide(case.negation(), [*hyps[:-1], newest], steps))
+            if found[-1].likely not in (*_HOLDS, "vacuous"):
+                return []
+        return found if any(each.likely in _HOLDS for each in found) else []
+
     def _against(
         self, place: Place, link: ReadLink, judged: Judged, facts: list[Known]
     ) -> Judged | None:
         """A link that does not follow is an error if it contradicts the facts, or claims to restate one."""
         assert judged.pending
         claim, hyps = judged.pending.goal, judged.pending.hyps
-        denial = self._decide(claim.negation(), hyps)
-        if denial.likely in _HOLDS:
-            is_error = accusing.is_derived(place, link, claim, facts, self._seen)
+        is_error = accusing.is_derived(place, link, claim, facts, self._seen)
+        if denials := self._denials(claim, hyps, _STEPS if is_error else _FEW_STEPS):
             if not place.is_listed or claim.relation == "or":
                 self.context.forget([claim.lhs[0][1:]] if value_given(claim) else names_in(claim))
-            if is_error and denial.verdict().holds:
+            if is_error and all(each.verdict().theorem for each in denials):
                 if is_balanced(claim) and (alone := self._decide(claim)).likely == "refuted":
                     is_idle = all(value_given(fact.claim) for fact in facts)
                     judged = Judged("claim", alone) if is_idle else judged

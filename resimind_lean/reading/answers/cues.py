@@ -99,6 +99,8 @@ QUOTES_A_MISTAKE = _any(
     r"(?:mistake|error|wrong|incorrect|tempting)_(?:is_|would_be_)?to thinks?_that mistakenly not_true_that"
 )
 """Before a formula in its sentence: somebody else would write it."""
+DISCARDS = re.compile(r"\b(?:discard|reject|exclude|rule out)\W*$")
+"""Directly before a value: it does not come into force."""
 RESTRICTS = _any(r"if\b when\b since\b odd\b even\b otherwise")
 """Before `f(n) = …` in its sentence: that may hold for some `n` only."""
 SIMPLIFIES = _any("simplif")

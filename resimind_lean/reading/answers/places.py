@@ -32,6 +32,8 @@ class Place(NamedTuple):
     """Whether its group opens a scope."""
     is_listed: bool
     """Whether it is one of several alternatives."""
+    follows_group: bool
+    """Whether the formula before is the last of several."""
     is_left_alone: bool
     """Whether the next formula has none of its letters, so that nothing is made of it."""
     is_working: bool
@@ -46,6 +48,7 @@ def places_in(steps: Sequence[Step], *, is_working: bool = False) -> Iterator[Pl
     origin, introduction, is_supposed = 0, "", False
     for number, (step, formula, is_listed) in enumerate(found, 1):
         lead, following = formula.lead, [each for _, each, _ in found[number : number + 1]]
+        follows_group = 0 < origin < number - 1
         opens_scope = bool(step and cues.OPENS_SCOPE.search(lead + FORMULA))
         if not (origin and _SIDE_BY_SIDE.fullmatch(lead) and "\n" not in lead) or _has_both_signs(
             formula
@@ -61,6 +64,7 @@ def places_in(steps: Sequence[Step], *, is_working: bool = False) -> Iterator[Pl
             opens_scope=opens_scope,
             is_supposed=is_supposed,
             is_listed=is_listed,
+            follows_group=follows_group,
             is_left_alone=all(
                 each.continues or _letters(each).isdisjoint(_letters(formula)) for each in following
             ),

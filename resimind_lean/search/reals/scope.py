@@ -20,6 +20,7 @@ from resimind_lean.search.reals.proofs import (
     all_of,
     assume,
     by_cases,
+    by_each_case,
     conjuncts,
     excluded_middle,
     law,
@@ -272,9 +273,23 @@ class Scope:
         *others, last = parts = in_a_row(claim)
         if any(each.relation != "=" for each in others) and (fact := self.prove(claim)):
             return fact
+        if fact := self._in_each_case(claim):
+            return fact
         denials = [assume(each.negation()) for each in others]
         fact = self.supposing(*denials).insist(last, thorough=thorough)
         return fact and one_of(parts, len(others), fact, denials)
+
+    def _in_each_case(self, claim: Claim) -> Fact | None:
+        """Proves the claim quickly in each case of the newest `or`, as from one `±` to the next."""
+        either = next((fact for fact in self.given[::-1] if fact.claim.relation == "or"), None)
+        if not either:
+            return None
+        shown = []
+        for case in map(assume, in_a_row(either.claim)):
+            if not (fact := self.supposing(case).prove(claim)):
+                return None
+            shown.append((case, fact))
+        return by_each_case(either, shown)
 
     def contradiction(self, *, thorough: bool = True) -> Fact | None:
         """Returns `FALSE` if the facts contradict each other."""

@@ -121,6 +121,23 @@ ANSWERS = {
         ["Clearly $x = 0$ is a root. For the others, the equation becomes $-2x - 3 = 0$."],
         None,
     ),
+    "crossed-signs": ([r"So $\frac{2 \pm 4}{-2} = -1 \pm 2$."], None),
+    "functional": (["Setting $x = 0$, we get $f(-y) = f(f(y))$ for all $y$."], None),
+    "set-up": (
+        ["A square has $n = 4$.", "Now set up an equation. $(n-2) \\times 180 = 900$."],
+        None,
+    ),
+    "side-by-side": (
+        [
+            "We have $2a = 6$ and $3a + b = 1$.",
+            "These can be rewritten as $a = 3$ and $b = 1 - 3a$.",
+        ],
+        None,
+    ),
+    "discarded": (["We get $z = 2$ and $z = -3$.", "We discard $z = -3$. Thus, $z = 2$."], None),
+    "no-root": (["We must solve $x^3 - 4x^2 + 3 = 0$.", "By inspection, $x = 3$ is a root."], 2),
+    "root-law": ([r"Then $s \ge 2\sqrt{x^3y^3} = 2xy\sqrt{x^3y^3}$."], 1),
+    "root-on-a-range": ([r"Then $s = \sqrt{(1 - x)^2} = 1 - x$."], None),
     "code": (["```python\nassert 1 + 1 == 3\n```"], None),
     "simplifies": (
         [r"This is $\frac{3 \cdot 11}{13 \cdot 51}$, which simplifies to $\frac{1}{21}$."],
@@ -134,6 +151,11 @@ def test_the_first_wrong_step(lean, name):
     steps, first = ANSWERS[name]
     result = lean.check_solution(steps)
     assert (result.status, result.first_error_step) == ("refuted" if first else "unrefuted", first)
+
+
+def test_one_line_with_two_signs_follows_from_the_last(lean):
+    lines = r"\[t = \frac{3 \pm \sqrt{9 + 24}}{2}\] \[t = \frac{3 \pm \sqrt{33}}{2}\]"
+    assert [each.status for each in lean.check_solution(lines).formulas] == ["assumed", "proved"]
 
 
 def test_a_formula_with_an_excused_link_is_not_proved(lean):
