@@ -22,6 +22,7 @@ from resimind_lean.reading.rows import Row, printable
 from resimind_lean.reading.scanning import ReadError
 from resimind_lean.search.clock import GaveUp, Limit, check_time
 
+_STEPS_FOR_A_REPAIR = 3_000  # A repair that takes more is too long to help a reader.
 _ROLES: tuple[Role, ...] = ("claim", "definition", "given", "skipped")
 
 
@@ -151,9 +152,11 @@ def _entry(place: Place, judge: Judge, kernel: Kernel, repair: bool) -> _Entry:
     reading = read_links(place.formula.piece)
     judged = [judge.link(place, link) for link in reading.links]
     judge.close(place, reading.links)
-    links = [
-        PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
-        for link, each in zip(reading.links, judged, strict=True)
-        if each.pending
-    ]
+    links = []
+    for link, each in zip(reading.links, judged, strict=True):
+        if each.pending:
+            with Limit(inf, steps=_STEPS_FOR_A_REPAIR):
+                links.append(
+                    PendingLink(kernel, Link(link.place + 1, each.pending.sent()), repair=repair)
+                )
     return _Entry(place, judged, links, reading.problem)

@@ -24,7 +24,7 @@ from resimind_lean.terms.term import Claim, Term, has_calls, is_name, joined, va
 from resimind_lean.terms.values import Probe
 
 _SECONDS = 1.0  # For one search. An answer has many formulas.
-_STEPS, _CLOSED_STEPS = 600, 5_000
+_STEPS, _CLOSED_STEPS = 600, 12_000
 """For a search with unknowns, and without. Unlike seconds, they do not depend on the machine's load."""
 _FEW_STEPS = 150  # For a search that cannot lead to an accusation.
 _UNSAFE = frozenset(
