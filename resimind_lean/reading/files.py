@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from resimind_lean.errors import InputError
-from resimind_lean.reading.answers.detect import is_sentence, opens_exercise
+from resimind_lean.reading.answers.detect import is_answer, is_sentence, opens_exercise
 from resimind_lean.reading.limits import MAX_CHARACTERS
 from resimind_lean.reading.rows import REPEATED, Row
 from resimind_lean.reading.scanning import NOT_UTF8, ReadError
@@ -76,11 +76,12 @@ def read_lines(lines: Iterable[str], source: str, *, json_only: bool = False) ->
             continue
         before, skipped = skipped, None
         if before is not None and not json_only and is_sentence(line) and not opens_exercise(line):
-            yield Row(
-                {"id": source, "solution": "".join([*before, line, *lines])},
-                source,
-                document="markdown",
-            )
+            rest = list(lines)
+            if not is_answer("".join([line, *rest])):  # The line was only a title.
+                yield from read_lines([*before, "\n", *rest], source)
+            else:
+                fields = {"id": source, "solution": "".join([*before, line, *rest])}
+                yield Row(fields, source, document="markdown")
         elif number == 1 and (line.strip() in ("[", "{") or re.match(r'\s*\[\s*\{\s*"', line)):
             yield from _json_document("".join([line, *lines]), source)
         elif _JSON_OBJECT.match(line) or (json_only and COMMENT.sub("", line).strip()):

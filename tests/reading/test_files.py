@@ -106,6 +106,11 @@ def test_a_whole_answer_is_checked_and_the_rest_is_listed(lean, tmp_path):
     ]
 
 
+def test_a_title_does_not_turn_chains_into_givens(lean, tmp_path):
+    typed = "My algebra homework\n\n2x = 3x\n\ny + y = 2y\n"
+    assert statuses(lean, tmp_path / "a.txt", typed) == ["refuted", "proved"]
+
+
 def test_tex_comments_are_not_formulas(lean, tmp_path):
     assert statuses(lean, tmp_path / "a.tex", "% $1 = 2$\n50\\% know $2 + 2 = 4$ % $3 = 4$\n") == [
         "proved"

@@ -46,6 +46,14 @@ def is_sentence(line: str) -> bool:
     )
 
 
+def _is_title(line: str) -> bool:
+    """Returns whether the line has no formula, and does not end as a sentence does."""
+    return not re.search(r"[=<>≤≥≠$\\]|\d.*\d|[.:?!]\s*$", line)
+
+
 def is_answer(text: str) -> bool:
     """Returns whether pasted text is a whole answer, and not a list of chains."""
-    return any(is_sentence(line) or _MARKDOWN.match(line) for line in text.splitlines())
+    lines = text.strip().splitlines()
+    if lines[1:] and is_sentence(lines[0]) and _is_title(lines[0]):
+        del lines[0]
+    return any(is_sentence(line) or _MARKDOWN.match(line) for line in lines)
