@@ -76,10 +76,15 @@ def statement(
     return Statement((), with_sorts(at_point))
 
 
+def has_complex(term: Term) -> bool:
+    """Returns whether the term has complex numbers, and so has a value only `with_sorts`."""
+    return not {*IMAGINARY, *_OF_COMPLEX}.isdisjoint(term)
+
+
 def with_sorts(claim: Claim) -> Claim:
     """Returns the claim about real numbers alone, in which complex operations have their own names."""
     tokens = claim.as_term()
-    if not {*IMAGINARY, *_OF_COMPLEX}.intersection(tokens):
+    if not has_complex(tokens):
         return claim
     done: list[str] = []
     stack: list[tuple[bool, int]] = []  # Whether each operand is complex, and where it starts.

@@ -22,6 +22,7 @@ from resimind_lean.search.clock import GaveUp
 from resimind_lean.search.reals.numeric import holds
 from resimind_lean.terms.domain import divisors
 from resimind_lean.terms.functions import is_opaque
+from resimind_lean.terms.meaning import has_complex
 from resimind_lean.terms.term import ZERO, Claim, calls, has_calls, is_name, summands, variables
 
 _SAMPLES = [fmpq(n, 97) for n in (-9_000, -31, 5, 61, 10_000)]
@@ -115,7 +116,7 @@ def is_offered_as_identity(
 def _may_hold_on_a_range(claim: Claim) -> bool:
     """Whether it has a function whose laws need a range, and holds at one of a few points."""
     needing = {call[-1] for call in calls(claim[1:]) if variables([call])} & _NEEDS_A_RANGE
-    if not needing or needing != {"@1:sqrt"}:
+    if not needing or needing != {"@1:sqrt"} or has_complex(claim.as_term()):
         return bool(needing)
     names = sorted(f"${name}" for name in names_in(claim))
     for start, step in product(_SAMPLES, _SAMPLES):

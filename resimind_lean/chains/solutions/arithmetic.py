@@ -12,7 +12,7 @@ from resimind_lean.reading.answers.formulas import Formula
 from resimind_lean.reading.answers.links import ReadLink
 from resimind_lean.search.clock import GaveUp
 from resimind_lean.search.reals.numeric import exact_value
-from resimind_lean.terms.functions import IMAGINARY
+from resimind_lean.terms.meaning import has_complex
 from resimind_lean.terms.term import CONNECTIVES, Claim, Spelled, Term, operands, replaced
 
 _COARSE_ERROR, _FINE_ERROR = fmpq(2, 100), fmpq(4, 1000)
@@ -33,7 +33,7 @@ def is_number(term: Term) -> bool:
 def _real_value(term: Term) -> fmpq | None:
     """The value, or very nearly, if the term is a real number."""
     with suppress(GaveUp, ZeroDivisionError, KeyError):
-        return None if IMAGINARY[0] in term else exact_value(term)
+        return None if has_complex(term) else exact_value(term)
     return None
 
 

@@ -100,11 +100,13 @@ def _unmarked(match: re.Match[str]) -> str:
 
 
 def _beside_markup(piece: Piece, text: str) -> Piece:
-    """In `$BD$ + 20 = 30` the arithmetic is only a part of its side."""
+    """In `$BD$ + 20 = 30` the arithmetic is only a part of its side, as it is in a ratio."""
     first, *middle, last = piece.members
-    if first.text and re.search(rf"{MASK} ?$|\d[,:]$", text[max(piece.start - 2, 0) : piece.start]):
+    if first.text and re.search(
+        rf"{MASK} ?$|\d[,:]$|\d\w? : $", text[max(piece.start - 5, 0) : piece.start]
+    ):
         first = Member(None)
-    if last.text and re.match(rf" ?{MASK}|[,:]\d", text[piece.end : piece.end + 2]):
+    if last.text and re.match(rf" ?{MASK}|[,:]\d| : \w", text[piece.end : piece.end + 4]):
         last = Member(None)
     return piece._replace(members=(first, *middle, last))
 

@@ -35,8 +35,7 @@ from resimind_lean.search.repairs.samples import (
 from resimind_lean.search.repairs.termwise import Expansion
 from resimind_lean.terms.building import Expr
 from resimind_lean.terms.domain import requirements
-from resimind_lean.terms.functions import IMAGINARY
-from resimind_lean.terms.meaning import is_beyond_polynomials
+from resimind_lean.terms.meaning import has_complex, is_beyond_polynomials
 from resimind_lean.terms.printing import PLAIN
 from resimind_lean.terms.term import Claim, Term, is_name, joined, sides, variables
 
@@ -47,7 +46,7 @@ _LONGEST_FOR_SEVERAL = 80  # Tokens. Each first edit needs a pass of its own ove
 _MOST_OPENINGS = 24  # Enough for any one of a line's signs, and most pairs in a factorisation.
 _MOST_RANKED = 12  # Ranking an edit reads the whole line, and 200 like terms offer 200 edits.
 _MOST_ROOTS = 8  # Or alternatives. Each makes the tree deeper, and so every edit dearer to try.
-_UNEDITED = {*IMAGINARY, "@2:error", "@3:congruence", "@2:divides", "@2:and", "@2:!="}
+_UNEDITED = {"@2:error", "@3:congruence", "@2:divides", "@2:and", "@2:!="}
 """Complex numbers have no order to screen by, and the others are not a gap that must be zero."""
 _PERIODIC = {"@1:sin", "@1:cos", "@1:tan", "@1:floor", "@1:ceil", "@2:mod", "@3:congruence"}
 _OTHERS = {
@@ -65,7 +64,8 @@ def repairs(claim: Claim, hyps: Sequence[Claim]) -> list[Repair]:
     """
     tokens = claim.as_term()
     is_long = len(tokens) > _LONGEST or tokens.count("@2:or") >= _MOST_ROOTS
-    if is_long or not _UNEDITED.isdisjoint(tokens):
+    is_complex = any(has_complex(each.as_term()) for each in (claim, *hyps))
+    if is_long or is_complex or not _UNEDITED.isdisjoint(tokens):
         return []
     with precision(BITS):
         return _Search(claim, [part for hyp in hyps for part in hyp.parts("and")]).ranked()

@@ -138,6 +138,7 @@ ANSWERS = {
     "no-root": (["We must solve $x^3 - 4x^2 + 3 = 0$.", "By inspection, $x = 3$ is a root."], 2),
     "root-law": ([r"Then $s \ge 2\sqrt{x^3y^3} = 2xy\sqrt{x^3y^3}$."], 1),
     "root-on-a-range": ([r"Then $s = \sqrt{(1 - x)^2} = 1 - x$."], None),
+    "ratio": (["The shares are 12 : 2*4 = 3 : 2."], None),
     "code": (["```python\nassert 1 + 1 == 3\n```"], None),
     "simplifies": (
         [r"This is $\frac{3 \cdot 11}{13 \cdot 51}$, which simplifies to $\frac{1}{21}$."],
@@ -156,6 +157,11 @@ def test_the_first_wrong_step(lean, name):
 def test_one_line_with_two_signs_follows_from_the_last(lean):
     lines = r"\[t = \frac{3 \pm \sqrt{9 + 24}}{2}\] \[t = \frac{3 \pm \sqrt{33}}{2}\]"
     assert [each.status for each in lean.check_solution(lines).formulas] == ["assumed", "proved"]
+
+
+def test_a_real_claim_is_refuted_under_complex_givens(lean):
+    result = lean.check("x = 2", hyps=["x + y*i = 1 + 3*i"])
+    assert (result.status, result.counterexample["x"]) == ("refuted", "1")
 
 
 def test_a_formula_with_an_excused_link_is_not_proved(lean):
