@@ -20,6 +20,7 @@ from resimind_lean.terms.values import value_at
 _LONGEST_REPAIR = 200_000  # tokens
 _SECONDS_FOR_A_REPAIR = 10
 _SECONDS_FOR_AN_EDIT = 4  # The rest is kept for working out a new right side.
+_LONGEST_NUMBER_SHOWN = 1_000  # Digits. A longer one is given only once, as the new right side.
 _MOST_EDITS_TRIED = 3  # They have been screened, so the first is nearly always proved.
 _LONGEST_PROVED_TWICE = 200
 """Tokens. Up to here a new right side is cheap to prove beside an edit that is elsewhere."""
@@ -48,6 +49,9 @@ class PendingLink:
                     self._submit_edit(kernel, claim, link.pending.hyps)
                 if not self._right and not (self._line and self._is_costly(claim)):
                     self._submit_right_side(kernel, claim, link.pending.hyps)
+            new = set(self._line[0].goal.as_term()) - set(claim.as_term()) if self._line else ()
+            if max(map(len, new), default=0) > _LONGEST_NUMBER_SHOWN:
+                self._line = None
 
     def _is_costly(self, claim: Claim) -> bool:
         return self._is_beyond or len(claim.lhs) + len(claim.rhs) > _LONGEST_PROVED_TWICE

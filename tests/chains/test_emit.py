@@ -51,7 +51,7 @@ def test_stock_lake_rechecks_what_is_emitted(run, lake, tmp_path):
     assert not {"unknown", "invalid"} & {row["status"] for row in results}
     assert [row["status"] for row in results[len(ROWS) :]] == list(ABOUT_REALS.values())
     module = folder / "Chains" / "Part1.lean"
-    assert module.read_text().count("\ntheorem ") == 13 + len(ABOUT_REALS)
+    assert module.read_text().count("\ntheorem ") == 14 + len(ABOUT_REALS)
     built = lake(folder, "build")
     assert built.returncode == 0, built.stdout
     assert "sorry" not in built.stdout
