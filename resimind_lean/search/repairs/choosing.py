@@ -10,9 +10,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from heapq import nsmallest
-from itertools import islice
+from itertools import islice, pairwise
 
-from flint import fmpq
+from flint import fmpq, fmpz
 
 from resimind_lean.search.reals.numeric import BITS, Number, precision, sign, value
 from resimind_lean.search.reals.solving import solutions
@@ -57,6 +57,12 @@ _OTHERS = {
 }
 
 
+def _exact_roots(claim: Claim) -> set[str]:
+    """The squares that stand alone under a root. Nobody meant to write `sqrt(1)`."""
+    under = (a for a, b in pairwise(claim.as_term()) if b == "@1:sqrt" and a.isdigit())
+    return {number for number in under if fmpz(number).is_square()}
+
+
 def repairs(claim: Claim, hyps: Sequence[Claim]) -> list[Repair]:
     """Returns claims near a wrong one that seem to follow from the hypotheses, the likeliest first.
 
@@ -93,8 +99,9 @@ class _Search:
     def ranked(self) -> list[Repair]:
         offered = self._of_equation() if self._is_equation else self._of_inequality()
         found: dict[Claim, Repair] = {}
+        written = _exact_roots(self._claim)
         for each in sorted(offered, key=lambda repair: repair.cost):
-            if not self._is_trivial(each.claim):
+            if not (self._is_trivial(each.claim) or _exact_roots(each.claim) - written):
                 found.setdefault(each.claim, each)
         return sorted(found.values(), key=self._cost) if len(found) > 1 else [*found.values()]
 
