@@ -16,6 +16,7 @@ TOKEN = re.compile(
     r"|(?P<operator>\*\*|[-+*/×÷·−–^±√])|(?P<postfix>[!²³])|(?P<open>[(\[])|(?P<close>[)\]])|(?P<other>\S)"
 )
 _MIXED = re.compile(r"(?<![\d./^])(\d+) (\d+)/(\d+)(?![\d.])")
+_DIVISOR = re.compile(r"(?<= [/÷] )\d+/\d+(?![\d.^])")  # The spaces in `3 / 1/2` group it.
 _LETTER = re.compile(r"[^\W\d_](?:_\w+|\d+|[₀-₉]+)?'*")
 _ORDINALS = ("st", "nd", "rd", "th")
 _GLUED_UNITS = frozenset((*(unit for unit in UNITS if len(unit) > 1), *_ORDINALS, "am", "pm"))
@@ -104,7 +105,9 @@ class _Reader:
         if not best:
             return None
         text = _MIXED.sub(r"(\1 + \2/\3)", "".join(written[: best[1]]).strip())
-        return Run(self._first, best[0], text, tuple(units[: best[2]]), best[3])
+        return Run(
+            self._first, best[0], _DIVISOR.sub(r"(\g<0>)", text), tuple(units[: best[2]]), best[3]
+        )
 
     def _is_symbol(self, place: int) -> bool:
         """Whether a word is a variable, where an operand is due."""

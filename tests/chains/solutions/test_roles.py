@@ -139,6 +139,7 @@ ANSWERS = {
     "root-law": ([r"Then $s \ge 2\sqrt{x^3y^3} = 2xy\sqrt{x^3y^3}$."], 1),
     "root-on-a-range": ([r"Then $s = \sqrt{(1 - x)^2} = 1 - x$."], None),
     "ratio": (["The shares are 12 : 2*4 = 3 : 2."], None),
+    "fraction-as-divisor": (["He sees 2 1/2 / 1/2 = 5 films, and 3 ÷ 1/4 = 12 clips."], None),
     "code": (["```python\nassert 1 + 1 == 3\n```"], None),
     "simplifies": (
         [r"This is $\frac{3 \cdot 11}{13 \cdot 51}$, which simplifies to $\frac{1}{21}$."],
