@@ -12,6 +12,7 @@ import json
 from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 from zlib import crc32
 
@@ -91,14 +92,16 @@ def report(name: str, rows: list[dict], results: list, theirs: list[int | None])
 
 def scaling(lean: Session, rows: list[dict]) -> None:
     text = "\n\n".join(step for row in rows[:30] for step in row["solution"])
-    seconds = []
-    for document in (text, text, "\n\n".join([text] * 10)):  # The first run only warms up.
+
+    def seconds(document: str) -> float:
         start = perf_counter()
         assert lean.check_solution(document).status in ("refuted", "unrefuted")
-        seconds.append(perf_counter() - start)
-    print(
-        f"{len(text):,} characters: {seconds[1]:.2f} s; ten times as many: {seconds[2] / seconds[1]:.1f}x"
-    )
+        return perf_counter() - start
+
+    seconds(text)  # This only warms up.
+    pairs = [(seconds(text), seconds("\n\n".join([text] * 10))) for _ in range(5)]
+    short, long = map(median, zip(*pairs, strict=True))
+    print(f"{len(text):,} characters: {short:.2f} s; ten times as many: {long / short:.1f}x")
 
 
 def main() -> None:
